@@ -1,0 +1,1 @@
+//! The aircraft of TargetGym: an airliner in 2D and 3D, and formation patrol.

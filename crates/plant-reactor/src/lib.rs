@@ -1,0 +1,1 @@
+//! The nuclear reactor of TargetGym.
