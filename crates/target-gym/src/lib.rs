@@ -1,0 +1,33 @@
+//! Industrial setpoint-tracking tasks, with the classical controllers that a learned policy has
+//! to beat.
+//!
+//! ```
+//! # #[cfg(all(feature = "process", feature = "pid"))] {
+//! use target_gym::{Policy, Single};
+//!
+//! let task = target_gym::task("cstr")?.with("q", 102.0)?;
+//! let (mut env, mut pid) = (Single::new(&task)?, target_gym::pid(&task, 1)?);
+//! let (mut action, mut total) = ([0.0], 0.0);
+//! env.reset(7)?;
+//! while env.ending().is_none() {
+//!     pid.act(env.observation(), &mut action)?;
+//!     total += env.step(&action)?.reward;
+//! }
+//! assert!(total > 85.0);
+//! # }
+//! # Ok::<(), target_gym::Error>(())
+//! ```
+//!
+//! The features `aircraft`, `process`, `energy` and `reactor` choose the plants, and `pid`, `tune`
+//! and `mpc` the controllers. All are on by default.
+
+#[cfg(feature = "pid")]
+mod controllers;
+mod registry;
+
+#[cfg(feature = "pid")]
+pub use controllers::{Baseline, pid, pid_design, pid_gains, pid_gains_from};
+pub use registry::{task, task_names};
+#[cfg(feature = "pid")]
+pub use tg_baselines as baselines;
+pub use tg_core::*;

@@ -1,0 +1,8 @@
+//! The classical controllers of TargetGym.
+//!
+//! They know a task only through `tg-core`: its declared names, its parameters and its kernels.
+
+#[cfg(feature = "pid")]
+pub mod pid;
+#[cfg(feature = "tune")]
+pub mod tune;

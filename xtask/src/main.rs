@@ -1,0 +1,32 @@
+//! Development commands: `cargo xtask --help`.
+
+mod align;
+mod compare;
+mod reference;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Development commands.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Check single steps against those of the reference package.
+    Align(align::Args),
+    /// Run our controllers on the reference package's own episodes.
+    Compare(compare::Args),
+}
+
+/// A path inside the checkout.
+fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Align(args) => align::run(&args),
+        Command::Compare(args) => compare::run(&args),
+    }
+}

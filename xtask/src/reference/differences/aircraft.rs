@@ -1,0 +1,5 @@
+use super::Differences;
+
+pub fn of(_task: &str) -> Option<Differences> {
+    None
+}
