@@ -38,7 +38,7 @@ pub use kernel::Ending;
 pub use number::{F32, Isa, Mask, Real, Stored};
 pub use params::{Kind, ParamSet, ParamSpec, Parameters, Value, param};
 pub use plant::{Layout, Plant};
-pub use policy::{Controller, Policy};
+pub use policy::{Controller, Health, Policy};
 pub use record::{Nothing, Record};
 pub use rollout::{Episode, Outcome, Progress, Rollout, mean_return};
 pub use seeds::SeedSet;

@@ -1,6 +1,32 @@
 //! What chooses actions.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Batch, Result};
+
+/// How a controller's solver has fared, over all its lanes since it was built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Health {
+    /// The decisions asked of it.
+    pub calls: u64,
+    /// The iterations they took.
+    pub iterations: u64,
+    /// The decisions that stopped at the limit on iterations while still improving.
+    pub capped: u64,
+    /// The decisions that found no plan that is finite and free of trips.
+    pub failed: u64,
+}
+
+impl std::iter::Sum for Health {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            calls: sum.calls + part.calls,
+            iterations: sum.iterations + part.iterations,
+            capped: sum.capped + part.capped,
+            failed: sum.failed + part.failed,
+        })
+    }
+}
 
 /// Chooses actions from observations alone, for a fixed number of lanes.
 ///
@@ -20,6 +46,11 @@ pub trait Policy {
     /// Takes over the memory of a policy that was built the same way.
     fn recall(&mut self, memory: &[f64]) -> Result<()> {
         crate::check_length("the policy's memory", 0, memory.len())
+    }
+
+    /// How its solver has fared, if it has one.
+    fn solver_health(&self) -> Option<Health> {
+        None
     }
 }
 
@@ -44,6 +75,11 @@ pub trait Controller {
 
     /// Takes over the memory of a controller that was built the same way.
     fn load(&mut self, memory: &[f64]) -> Result<()>;
+
+    /// How its solver has fared, if it has one.
+    fn health(&self) -> Option<Health> {
+        None
+    }
 }
 
 impl<P: Policy> Controller for P {
@@ -61,5 +97,9 @@ impl<P: Policy> Controller for P {
 
     fn load(&mut self, memory: &[f64]) -> Result<()> {
         self.recall(memory)
+    }
+
+    fn health(&self) -> Option<Health> {
+        self.solver_health()
     }
 }
