@@ -1,0 +1,3 @@
+pub fn of(_task: &str) -> Vec<&'static str> {
+    Vec::new()
+}
