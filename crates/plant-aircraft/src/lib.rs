@@ -1,1 +1,6 @@
 //! The aircraft of TargetGym: an airliner in 2D and 3D, and formation patrol.
+//!
+//! [`airframe`] is the airliner that every task flies, and [`spatial`] lets it roll and turn.
+
+pub mod airframe;
+pub mod spatial;
