@@ -6,6 +6,7 @@
 use aligned_vec::{AVec, ConstAlign};
 
 use crate::number::{Isa, Lanes, OnLanes};
+use crate::record::store;
 
 /// Rows that start on a cache line.
 pub type Rows<T = f32> = AVec<T, ConstAlign<64>>;
@@ -141,11 +142,14 @@ fn gather<S: Lanes>(by_lane: &[f32], fields: usize, rows: &mut [f32]) {
         || {
             let size = fields * S::WIDTH;
             for (from, to) in by_lane.chunks(size).zip(rows.chunks_exact_mut(size)) {
-                // With both sizes constant, the compiler turns the copy into shuffles.
-                match (fields, from.len() == size) {
-                    (2, true) => transpose(from, to, S::WIDTH, 2, 2, S::WIDTH),
-                    (3, true) => transpose(from, to, S::WIDTH, 3, 3, S::WIDTH),
-                    _ => transpose(from, to, from.len() / fields, fields, fields, S::WIDTH),
+                if fields == 2 && from.len() == size {
+                    store::<S, _>(&S::load(from).deinterleave(S::load(&from[S::WIDTH..])), to);
+                    continue;
+                }
+                for (lane, values) in from.chunks_exact(fields).enumerate() {
+                    for field in 0..fields {
+                        to[field * S::WIDTH + lane] = values[field];
+                    }
                 }
             }
         },
@@ -156,40 +160,48 @@ fn scatter<S: Lanes>(rows: &[f32], fields: usize, by_lane: &mut [f32]) {
     S::compiled(
         #[inline(always)]
         || {
-            let size = fields * S::WIDTH;
-            for (from, to) in rows.chunks_exact(size).zip(by_lane.chunks_mut(size)) {
-                match (fields, to.len() == size) {
-                    (2, true) => transpose(from, to, 2, S::WIDTH, S::WIDTH, 2),
-                    (3, true) => transpose(from, to, 3, S::WIDTH, S::WIDTH, 3),
-                    (4.., true) => {
-                        // The last group overlaps the one before, so that it too has four fields.
-                        for group in 0..fields.div_ceil(4) {
-                            let first = (4 * group).min(fields - 4);
-                            S::scatter_four(&from[first * S::WIDTH..], &mut to[first..], fields);
-                        }
-                    }
-                    _ => transpose(from, to, fields, to.len() / fields, S::WIDTH, fields),
+            // A constant number of fields leaves nothing but loads, shuffles and stores.
+            let done = match fields {
+                2 => scatter_blocks::<S>(rows, 2, by_lane),
+                3 => scatter_blocks::<S>(rows, 3, by_lane),
+                4 => scatter_blocks::<S>(rows, 4, by_lane),
+                5 => scatter_blocks::<S>(rows, 5, by_lane),
+                6 => scatter_blocks::<S>(rows, 6, by_lane),
+                7 => scatter_blocks::<S>(rows, 7, by_lane),
+                8 => scatter_blocks::<S>(rows, 8, by_lane),
+                _ => scatter_blocks::<S>(rows, fields, by_lane),
+            };
+            for (lane, values) in by_lane[done..].chunks_exact_mut(fields).enumerate() {
+                for field in 0..fields {
+                    values[field] = rows[done + field * S::WIDTH + lane];
                 }
             }
         },
     );
 }
 
-/// Transposes a matrix of `lines` × `columns`, given the distance between lines on each side.
+/// Scatters all but at most one block, and returns how many values that is.
 #[inline(always)]
-fn transpose(
-    from: &[f32],
-    to: &mut [f32],
-    lines: usize,
-    columns: usize,
-    from_stride: usize,
-    to_stride: usize,
-) {
-    let from = &from[..(lines - 1) * from_stride + columns];
-    let to = &mut to[..(columns - 1) * to_stride + lines];
-    for column in 0..columns {
-        for line in 0..lines {
-            to[column * to_stride + line] = from[line * from_stride + column];
+fn scatter_blocks<S: Lanes>(rows: &[f32], fields: usize, by_lane: &mut [f32]) -> usize {
+    // Three fields are written as four, the next lane overwriting the spare one.
+    let (size, spare) = (fields * S::WIDTH, usize::from(fields == 3));
+    let blocks = by_lane.len().saturating_sub(spare) / size;
+    for block in 0..blocks {
+        let from = &rows[block * size..][..size];
+        let to = &mut by_lane[block * size..][..size + spare];
+        if fields == 2 {
+            store::<S, _>(&S::load(from).interleave(S::load(&from[S::WIDTH..])), to);
+            continue;
+        }
+        for group in 0..fields.div_ceil(4) {
+            // The last group overlaps the one before, so that it too has four fields.
+            let first = (4 * group).min(fields.saturating_sub(4));
+            let mut four = [from; 4];
+            for row in 0..4 {
+                four[row] = &from[(first + row).min(fields - 1) * S::WIDTH..][..S::WIDTH];
+            }
+            S::scatter_four(four, &mut to[first..], fields);
         }
     }
+    blocks * size
 }

@@ -12,6 +12,7 @@ const FRACTION_BITS: u32 = 23;
 const SIGN_BIT: u32 = 1 << 31;
 
 /// What rounding `value` to single precision leaves out.
+#[inline(always)]
 const fn remainder(value: f64) -> f64 {
     value - (value as f32) as f64
 }

@@ -4,7 +4,7 @@
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8};
+use fearless_simd::f32x4;
 
 use super::{Lanes, Mask, Real, Stored, Words, derived_operators, elementary, table_index};
 
@@ -192,23 +192,31 @@ impl<B: Backend> Lanes for Vectors<B> {
     }
 
     #[inline(always)]
-    fn scatter_four(rows: &[f32], to: &mut [f32], stride: usize) {
-        let (rows, to) = (&rows[..4 * Self::WIDTH], &mut to[..(Self::WIDTH - 1) * stride + 4]);
-        for eighth in 0..Self::WIDTH / 8 {
-            let first = 8 * eighth;
-            let mut halves = [[f32x4::splat(B::proof(), 0.0); 4]; 2];
+    fn interleave(self, other: Self) -> [Self; 2] {
+        let (low, high) = (self.0.interleave(other.0), self.1.interleave(other.1));
+        [Self(low.0, low.1), Self(high.0, high.1)]
+    }
+
+    #[inline(always)]
+    fn deinterleave(self, other: Self) -> [Self; 2] {
+        let (low, high) = (self.0.deinterleave(self.1), other.0.deinterleave(other.1));
+        [Self(low.0, high.0), Self(low.1, high.1)]
+    }
+
+    #[inline(always)]
+    fn scatter_four(rows: [&[f32]; 4], to: &mut [f32], stride: usize) {
+        for quarter in 0..Self::WIDTH / 4 {
+            let mut fours = [f32x4::splat(B::proof(), 0.0); 4];
             for row in 0..4 {
-                let values = &rows[row * Self::WIDTH + first..][..8];
-                (halves[0][row], halves[1][row]) = f32x8::from_slice(B::proof(), values).split();
+                fours[row] = f32x4::from_slice(B::proof(), &rows[row][4 * quarter..][..4]);
             }
-            for half in 0..2 {
-                let [a, b, c, d] = halves[half];
-                let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-                let (low, high) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-                let lanes = [low.0, low.1, high.0, high.1];
-                for lane in 0..4 {
-                    lanes[lane].store_slice(&mut to[(first + 4 * half + lane) * stride..][..4]);
-                }
+            let [a, b, c, d] = fours;
+            let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+            let (low, high) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+            let lanes = [low.0, low.1, high.0, high.1];
+            for lane in 0..4 {
+                let first = (4 * quarter + lane) * stride;
+                lanes[lane].store_slice(&mut to[first..first + 4]);
             }
         }
     }

@@ -146,11 +146,16 @@ pub trait Real:
     /// The polynomial with these coefficients, lowest power first.
     #[inline(always)]
     fn polynomial<const N: usize>(self, coefficients: [f64; N]) -> Self {
-        let mut sum = Self::from(coefficients[N - 1]);
-        for power in 1..N {
-            sum = sum.mul_add(self, coefficients[N - 1 - power]);
+        // Odd and even powers are summed side by side, which halves the chain of dependent steps.
+        let chains = if N < 5 { 1 } else { 2 };
+        let x = if chains == 1 { self } else { self * self };
+        let mut sums = [self; 2];
+        for step in 0..N {
+            let power = N - 1 - step;
+            let (sum, coefficient) = (&mut sums[power % chains], Self::from(coefficients[power]));
+            *sum = if step < chains { coefficient } else { sum.mul_add(x, coefficient) };
         }
-        sum
+        if chains == 1 { sums[0] } else { sums[1].mul_add(self, sums[0]) }
     }
 
     /// The choice that the whole number `self` indexes, held within the ends.
@@ -197,8 +202,12 @@ pub trait Lanes: Stored<Element = f32> {
     fn to_words(self) -> Self::Words;
     /// The lanes that have these bits.
     fn from_words(words: Self::Words) -> Self;
-    /// Writes four rows of lanes as four consecutive values per lane, `stride` apart.
-    fn scatter_four(rows: &[f32], to: &mut [f32], stride: usize);
+    /// The lanes of `self` and `other` in turn: the first half of them, then the second.
+    fn interleave(self, other: Self) -> [Self; 2];
+    /// The inverse of [`Lanes::interleave`].
+    fn deinterleave(self, other: Self) -> [Self; 2];
+    /// Writes four rows as four consecutive values per lane, lane after lane, `stride` apart.
+    fn scatter_four(rows: [&[f32]; 4], to: &mut [f32], stride: usize);
 }
 
 /// `u32` lanes.

@@ -167,8 +167,16 @@ impl Lanes for F32 {
         Self(f32::from_bits(words))
     }
     #[inline(always)]
-    fn scatter_four(rows: &[f32], to: &mut [f32], _stride: usize) {
-        to[..4].copy_from_slice(&rows[..4]);
+    fn interleave(self, other: Self) -> [Self; 2] {
+        [self, other]
+    }
+    #[inline(always)]
+    fn deinterleave(self, other: Self) -> [Self; 2] {
+        [self, other]
+    }
+    #[inline(always)]
+    fn scatter_four(rows: [&[f32]; 4], to: &mut [f32], _stride: usize) {
+        to[..4].copy_from_slice(&rows.map(|row| row[0]));
     }
 }
 
