@@ -23,6 +23,8 @@ pub struct Kernels<F: 'static = f32> {
     pub look: fn(Look<F>),
     /// Applies [`Env::derive_observation`] to blocks of observations.
     pub derive_observation: fn(&mut [F]),
+    /// From one block of coefficients and blocks of residuals, writes a row of rewards for each.
+    pub reward: fn(&[F], &[F], &mut [F]),
 }
 
 /// The rows that a step reads and writes, for as many blocks as `rewards` has.
@@ -128,6 +130,7 @@ impl<F> Kernels<F> {
             reset: E::reset_rows::<S>,
             look: E::look_rows::<S>,
             derive_observation: E::derive_observation_rows::<S>,
+            reward: E::reward_rows::<S>,
         }
     }
 }
@@ -148,6 +151,7 @@ trait Compiled: Env {
     fn reset_rows<S: Stored>(c: &[S::Element], uniforms: &[S::Element], state: &mut [S::Element]);
     fn look_rows<S: Stored>(io: Look<S::Element>);
     fn derive_observation_rows<S: Stored>(rows: &mut [S::Element]);
+    fn reward_rows<S: Stored>(c: &[S::Element], residuals: &[S::Element], to: &mut [S::Element]);
 }
 
 impl<E: Env> Compiled for E {
@@ -202,6 +206,20 @@ impl<E: Env> Compiled for E {
                     let mut observation = load(rows);
                     E::derive_observation::<S>(&mut observation);
                     store(&observation, rows);
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn reward_rows<S: Stored>(c: &[S::Element], residuals: &[S::Element], to: &mut [S::Element]) {
+        S::compiled(
+            #[inline(always)]
+            || {
+                let c = load(c);
+                for first in (0..to.len()).step_by(S::WIDTH) {
+                    let residuals = load(&residuals[first * E::Residuals::<S>::LEN..]);
+                    E::reward::<S>(&c, &residuals).store(&mut to[first..]);
                 }
             },
         );

@@ -184,6 +184,11 @@ impl Task {
         (self.0.plant.kernels)(isa)
     }
 
+    /// Its double-precision kernels, of one lane.
+    pub fn exact_kernels(&self) -> Kernels<f64> {
+        self.0.plant.exact
+    }
+
     /// Its single-precision derivatives.
     pub fn slope_kernels(&self, isa: Isa) -> SlopeKernels {
         (self.0.plant.slopes)(isa)
