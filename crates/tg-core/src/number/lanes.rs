@@ -3,8 +3,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-use fearless_simd::prelude::*;
 use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
 
 use super::{Lanes, Mask, Real, Stored, Words, derived_operators, elementary, table_index};
 
