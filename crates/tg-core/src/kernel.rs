@@ -156,10 +156,10 @@ trait Compiled: Env {
 
 impl<E: Env> Compiled for E {
     #[inline(never)]
-    fn step_rows<S: Stored>(io: Step<S::Element>) -> u64 {
+    fn step_rows<S: Stored>(mut io: Step<S::Element>) -> u64 {
         S::compiled(
             #[inline(always)]
-            || step::<E, S>(io),
+            || step::<E, S>(&mut io),
         )
     }
 
@@ -227,7 +227,7 @@ impl<E: Env> Compiled for E {
 }
 
 #[inline(always)]
-fn step<E: Env, S: Stored>(io: Step<S::Element>) -> u64 {
+fn step<E: Env, S: Stored>(io: &mut Step<S::Element>) -> u64 {
     let coefficient_size = E::Coefficients::<S>::LEN * S::WIDTH;
     let noise_size = E::Noise::<S>::LEN * S::WIDTH;
     let noise_stride = if io.noise.len() > noise_size { noise_size } else { 0 };
@@ -238,7 +238,12 @@ fn step<E: Env, S: Stored>(io: Step<S::Element>) -> u64 {
     let mut ended_blocks = 0;
     for block in 0..io.rewards.len() / S::WIDTH {
         if block == 0 || io.coefficients.len() > coefficient_size {
-            load_out_of_line::<S, _>(&mut c, &io.coefficients[block * coefficient_size..]);
+            let rows = &io.coefficients[block * coefficient_size..];
+            if const { S::WIDTH == 1 } {
+                load_into::<S, _>(&mut c, rows)
+            } else {
+                load_out_of_line::<S, _>(&mut c, rows)
+            }
         }
         let state = &mut io.state[block * (time_row + S::WIDTH)..][..time_row + S::WIDTH];
         let (mut x, time) = (load(state), S::load(&state[time_row..]));

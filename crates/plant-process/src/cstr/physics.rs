@@ -47,7 +47,8 @@ impl Tank<f64> {
             heat_gain: -p.enthalpy / capacity,
             cooling: p.conductance / (capacity * p.volume),
         };
-        let fastest = tank.dilution + tank.cooling.max(tank.rate_constant(p.initial_temperature));
+        let reaction = tank.reference_rate * tank.speedup(p.initial_temperature);
+        let fastest = tank.dilution + tank.cooling.max(reaction);
         require_stable(p.delta_t, 1, fastest, "the tank's flushing, cooling and reaction")?;
         Ok(tank)
     }
@@ -57,7 +58,7 @@ impl<S: Real> Tank<S> {
     /// The change per minute of the contents, with the jacket at `jacket` kelvin.
     #[inline(always)]
     pub fn rates(&self, x: &Contents<S>, jacket: S) -> Contents<S> {
-        let reaction = self.rate_constant(x.temperature) * x.concentration;
+        let reaction = self.reference_rate * x.concentration * self.speedup(x.temperature);
         let flushing = self.dilution * (self.feed_temperature - x.temperature);
         let exchange = self.cooling.mul_add(jacket - x.temperature, flushing);
         Contents {
@@ -68,10 +69,10 @@ impl<S: Real> Tank<S> {
         }
     }
 
-    /// Arrhenius kinetics, k₀·exp(−E/(R·T)), 1/min.
+    /// Arrhenius kinetics: exp(−E/(R·T)) over its value at the reference temperature.
     #[inline(always)]
-    fn rate_constant(&self, temperature: S) -> S {
-        let warming = (temperature - REFERENCE_TEMPERATURE) / temperature;
-        self.reference_rate * (self.barrier * warming).exp()
+    fn speedup(&self, temperature: S) -> S {
+        let warming = temperature.mul_add(self.barrier, self.barrier * -REFERENCE_TEMPERATURE);
+        (warming / temperature).exp()
     }
 }

@@ -144,7 +144,12 @@ impl Tile {
     pub fn step(&mut self, engine: &Engine, scratch: &mut Scratch, traffic: Traffic) {
         let (layout, blocks, padded) = (engine.task.layout(), &engine.blocks, self.padded());
         let Traffic { actions, noise: given_noise, mut out, .. } = traffic;
-        blocks.gather(actions, layout.actions.len(), &mut scratch.actions);
+        // One value per lane, or one lane per block, is in rows already if it fills its blocks.
+        let in_rows = |fields| self.lanes == padded && (fields == 1 || blocks.width() == 1);
+        let (actions_in_rows, rewards_in_rows) = (in_rows(layout.actions.len()), in_rows(1));
+        if !actions_in_rows {
+            blocks.gather(actions, layout.actions.len(), &mut scratch.actions);
+        }
         let noise = &mut scratch.noise[..layout.noise.len() * padded];
         let noise: &[f32] = if !given_noise.is_empty() {
             blocks.gather(given_noise, layout.noise.len(), noise);
@@ -159,18 +164,21 @@ impl Tile {
         let ended_blocks = (engine.kernels.step)(Step {
             coefficients: if own.is_empty() { &engine.coefficients } else { own },
             state: &mut self.state,
-            actions: &scratch.actions,
+            actions: if actions_in_rows { actions } else { &scratch.actions },
             noise,
             targets: Targets::default(),
             steps: engine.task.terms().steps,
             observations: &mut scratch.observations,
             residuals: &mut self.residuals,
             margins: &mut [],
-            rewards: &mut scratch.rewards[..padded],
+            rewards: if rewards_in_rows { out.rewards } else { &mut scratch.rewards[..padded] },
             endings: &mut scratch.endings,
         });
         if !given_noise.is_empty() {
             (0..padded).for_each(|lane| self.seek_noise(engine, lane));
+        }
+        if !rewards_in_rows {
+            blocks.scatter(&scratch.rewards, 1, out.rewards);
         }
         out.terminated.fill(false);
         out.truncated.fill(false);
@@ -178,7 +186,6 @@ impl Tile {
             self.settle(engine, scratch, block, &mut out);
         }
         blocks.scatter(&scratch.observations, layout.observations.len(), out.observations);
-        blocks.scatter(&scratch.rewards, 1, out.rewards);
     }
 
     /// Deals with a block in which an episode ended, in this step or the one before.
@@ -188,8 +195,11 @@ impl Tile {
         if engine.autoreset == Autoreset::NextStep {
             let waiting = ended_lanes(part(&mut self.endings, block, width));
             self.restart_next(engine, scratch, block, waiting);
-            for lane in ones(waiting) {
-                (scratch.rewards[first + lane], scratch.endings[first + lane]) = (0.0, 0.0);
+            for lane in ones(waiting).map(|lane| first + lane) {
+                scratch.endings[lane] = 0.0;
+                if let Some(reward) = out.rewards.get_mut(lane) {
+                    *reward = 0.0;
+                }
             }
         }
         let codes = part(&mut scratch.endings, block, width);
@@ -200,7 +210,6 @@ impl Tile {
         for lane in ones(ended).map(|lane| first + lane) {
             let ending = self.ending(lane);
             if ending == Some(Ending::NotFinite) {
-                scratch.rewards[lane] = 0.0;
                 zero_lost(blocks, &mut self.state, layout.state.len(), lane);
                 zero_lost(blocks, &mut scratch.observations, fields, lane);
                 let kept = if self.residuals.is_empty() { 0 } else { layout.residuals.len() };
@@ -208,6 +217,9 @@ impl Tile {
             }
             if lane >= self.lanes {
                 continue;
+            }
+            if ending == Some(Ending::NotFinite) {
+                out.rewards[lane] = 0.0;
             }
             out.terminated[lane] = ending.is_some_and(Ending::is_termination);
             out.truncated[lane] = self.time(engine, lane) >= engine.task.terms().steps;
