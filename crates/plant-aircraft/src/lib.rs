@@ -3,4 +3,5 @@
 //! [`airframe`] is the airliner that every task flies, and [`spatial`] lets it roll and turn.
 
 pub mod airframe;
+pub mod plane3d;
 pub mod spatial;

@@ -24,6 +24,12 @@ impl<S: Real> Angle<S> {
         Self { radians, sin, cos }
     }
 
+    /// The same angle in every lane, with its sine and cosine worked out in double precision.
+    #[inline(always)]
+    pub fn constant(radians: f64) -> Self {
+        Self { radians: radians.into(), sin: radians.sin().into(), cos: radians.cos().into() }
+    }
+
     /// The angle whose tangent is `slope`.
     #[inline(always)]
     pub fn of_slope(slope: S) -> Self {

@@ -205,11 +205,9 @@ impl<S: Real> Airframe<S> {
 
         // Pitching swings the tail through the air, which changes its incidence and damps pitch.
         let swing = Angle::of_slope(theta_dot * self.tail_arm * per_speed);
-        let (sin, cos) = TAIL_RIGGING.sin_cos();
-        let rigging = Angle { radians: TAIL_RIGGING.into(), sin: sin.into(), cos: cos.into() };
         let mut wing = nose.minus(path);
         wing.radians = wing.radians.wrapped();
-        let tailplane = wing.plus(swing.plus(rigging));
+        let tailplane = wing.plus(swing.plus(Angle::constant(TAIL_RIGGING)));
 
         let mut sums = [S::from(0.0); 3];
         self.add_surface(&mut sums, 0, wing, &mach);

@@ -1,5 +1,7 @@
 use super::Differences;
 
-pub fn of(_task: &str) -> Option<Differences> {
-    None
+mod plane3d;
+
+pub fn of(task: &str) -> Option<Differences> {
+    plane3d::of(task)
 }

@@ -1,1 +1,5 @@
 //! The loops of the aircraft.
+
+pub mod autopilot;
+pub mod capture;
+pub mod plane3d;
