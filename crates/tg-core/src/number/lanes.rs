@@ -78,18 +78,24 @@ macro_rules! comparisons {
     )*};
 }
 
+// Subtracting zero compiles to nothing, but makes the value a vector in a register. Without it, a
+// large state is copied as bytes through a misaligned temporary on the stack.
 macro_rules! memory {
     ($vector:ty, $element:ty) => {
         #[inline(always)]
         fn load(from: &[$element]) -> Self {
             let (low, high) = from[..2 * <$vector>::LEN].split_at(<$vector>::LEN);
-            Self(<$vector>::from_slice(B::proof(), low), <$vector>::from_slice(B::proof(), high))
+            let zero = <$element>::default();
+            Self(
+                <$vector>::from_slice(B::proof(), low) - zero,
+                <$vector>::from_slice(B::proof(), high) - zero,
+            )
         }
         #[inline(always)]
         fn store(self, to: &mut [$element]) {
             let (low, high) = to[..2 * <$vector>::LEN].split_at_mut(<$vector>::LEN);
-            self.0.store_slice(low);
-            self.1.store_slice(high);
+            (self.0 - <$element>::default()).store_slice(low);
+            (self.1 - <$element>::default()).store_slice(high);
         }
         #[inline(always)]
         fn splat(value: $element) -> Self {
