@@ -1,9 +1,9 @@
 //! Exponential Runge-Kutta for one reactant in one zone.
 //!
 //! In the hot zones a reactant decays up to a hundred times faster than a step, where RK4 blows up.
-//! This is the fourth-order scheme of Krogstad (J. Comput. Phys. 203, 2005). It treats the decay at
-//! the step's first rate as an exponential and the rest, the *forcing*, by stages that fall on
-//! RK4's. It is stable at any rate, and a steady state stays exactly where it is.
+//! This is Krogstad's fourth-order scheme. It treats the decay at the step's first rate as an
+//! exponential and the rest, the *forcing*, by stages that fall on RK4's. It is stable at any rate,
+//! and a steady state stays exactly where it is.
 
 use tg_core::prelude::*;
 

@@ -25,23 +25,7 @@ impl<S: Real> Kiln<S> {
     pub fn advance(&self, x: &mut Profile<S>, flows: &Flows<S>, h: S) {
         // The first entry is the inlet, which does not change.
         let mut zones = [Zone::zeros(); ZONES + 1];
-        let mut upstream = [S::from(1.0); REACTIONS];
-        let mut upstream_enthalpy = self.feed_temperature - self.cooling(upstream);
-        let fastest = h.recip() * COMPLETE;
-        for i in 0..ZONES {
-            let (zone, left) = (&mut zones[i + 1], x.left(i));
-            let enthalpy = x.charge[i] - self.cooling(left);
-            (zone.coldness, zone.enthalpy_gap) =
-                (x.charge[i].recip(), upstream_enthalpy - enthalpy);
-            for r in 0..REACTIONS {
-                let rate = self.reactions[r].rate(zone.coldness).min(fastest);
-                let slope = flows.transport.mul_add(upstream[r] - left[r], -(rate * left[r]));
-                zone.reactants[r] = Decay::begin(slope, rate + flows.transport, h);
-                zone.rates[r] = rate;
-            }
-            (upstream, upstream_enthalpy) = (left, enthalpy);
-        }
-
+        self.begin(x, &mut zones, flows.transport, h);
         self.stage::<0>(x, &mut zones, flows, h * 0.5);
         self.stage::<1>(x, &mut zones, flows, h * 0.5);
         self.stage::<2>(x, &mut zones, flows, h);
@@ -54,6 +38,43 @@ impl<S: Real> Kiln<S> {
             x.lining[i] = (x.lining[i] + zone.changes[1]).clip(coldest, hottest);
             x.calcined[i] = (x.calcined[i] - zone.reactants[0].change).clip(0.0, 1.0);
             x.lime[i] = (x.lime[i] + zone.reactants[1].change).clip(0.0, 1.0);
+        }
+    }
+
+    /// Fills in what the stages need of the step's start, and takes the reactants' first stage.
+    ///
+    /// The loops are kept short, so that the processor works on several zones at once.
+    #[inline(always)]
+    fn begin(&self, x: &Profile<S>, zones: &mut [Zone<S>; ZONES + 1], transport: S, h: S) {
+        let mut upstream = self.feed_temperature - self.cooling([S::from(1.0); REACTIONS]);
+        for i in 0..ZONES {
+            let enthalpy = x.charge[i] - self.cooling(x.left(i));
+            zones[i + 1].coldness = x.charge[i].recip();
+            zones[i + 1].enthalpy_gap = upstream - enthalpy;
+            upstream = enthalpy;
+        }
+        self.begin_reaction::<0>(x, zones, transport, h);
+        self.begin_reaction::<1>(x, zones, transport, h);
+    }
+
+    #[inline(always)]
+    fn begin_reaction<const R: usize>(
+        &self,
+        x: &Profile<S>,
+        zones: &mut [Zone<S>; ZONES + 1],
+        transport: S,
+        h: S,
+    ) {
+        let fastest = h.recip() * COMPLETE;
+        for i in 1..ZONES + 1 {
+            zones[i].rates[R] = self.reactions[R].rate(zones[i].coldness).min(fastest);
+        }
+        let mut upstream = S::from(1.0);
+        for i in 0..ZONES {
+            let (rate, left) = (zones[i + 1].rates[R], x.left(i)[R]);
+            let slope = transport.mul_add(upstream - left, -(rate * left));
+            zones[i + 1].reactants[R] = Decay::begin(slope, rate + transport, h);
+            upstream = left;
         }
     }
 

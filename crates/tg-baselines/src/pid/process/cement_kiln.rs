@@ -6,6 +6,9 @@ use crate::pid::prelude::*;
 
 /// The burning zone's setpoint keeps this share of the gap between its trips clear of each.
 const TRIP_CLEARANCE: f64 = 0.2;
+/// Relative rise of fuel per kelvin that the burning zone lacks. It sets how much fuel the cascade
+/// can call on, which tuning episodes do not test, so it is fixed.
+const ZONE_GAIN: f64 = 0.003;
 /// Free lime is read as no less than this, %, so that its logarithm exists.
 const LEAST_LIME: f64 = 0.02;
 
@@ -15,7 +18,7 @@ parameters! {
         /// Relative change of speed per relative error of the free lime.
         lime_proportional: f64 = 1.2 => param("").within(0.02, 6.0),
         /// Integral gain of the lime loop.
-        lime_integral: f64 = 0.015 => param("1/s").within(1e-4, 0.1),
+        lime_integral: f64 = 0.015 => param("1/s").within(1e-4, 0.3),
         /// Time constant of the filter on the free lime.
         lime_filter: f64 = 5.0 => param("s").within(1.0, 600.0),
         /// Relative fall of speed per relative rise of the feed.
@@ -29,9 +32,7 @@ parameters! {
         /// Rise of the burning zone's setpoint per relative shortfall of speed.
         speed_proportional: f64 = 40.0 => param("K").within(1.0, 600.0),
         /// Integral gain of that loop.
-        speed_integral: f64 = 0.01 => param("K/s").within(1e-4, 1.0),
-        /// Relative rise of fuel per kelvin that the burning zone lacks.
-        zone_proportional: f64 = 0.005 => param("1/K").within(1e-3, 0.05),
+        speed_integral: f64 = 0.01 => param("K/s").within(1e-5, 1.0),
     }
 }
 
@@ -84,7 +85,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = Memory<S>;
     type Action<S: Real> = [S; 2];
-    const SEARCH: Search = Search { episodes: 64, candidates: 1600, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 64, candidates: 2000, ..Search::DEFAULT };
 
     fn coefficients(gains: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let (p, dt) = (task.params(), task.terms().seconds_per_step);
@@ -100,7 +101,7 @@ impl Law for Loops {
             firing: Cascade {
                 outer: Pid::pi(gains.speed_proportional, gains.speed_integral, dt)
                     .limited(safe.low + clearance, safe.high - clearance),
-                inner: Pid::pi(gains.zone_proportional * relative_fuel, 0.0, dt),
+                inner: Pid::pi(ZONE_GAIN * relative_fuel, 0.0, dt),
             },
             feed_lag: Lag::new(gains.feed_lag, dt),
             feed_to_speed: gains.feed_to_speed,
