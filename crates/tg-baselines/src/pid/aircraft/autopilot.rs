@@ -25,16 +25,22 @@ parameters! {
         roll_frequency: f64 = 1.6 => param("rad/s").within(0.3, 5.0),
         /// Damping ratio of the bank loop.
         roll_damping: f64 = 0.8 => param("").within(0.3, 2.0),
-        /// Elevator per unit of pitch rate beyond that of the manoeuvre.
-        pitch_damping: f64 = 0.0 => param("s").within(-1.0, 1.0),
-        /// Elevator per unit of incidence short of its trim.
-        incidence_gain: f64 = 0.0 => param("").within(-2.0, 1.0),
         /// How far ahead the lift allows for the roll rate.
         roll_lead: f64 = 0.75 => param("s").within(0.0, 2.0),
         /// How far the lift allows for the roll acceleration just commanded.
         aileron_lead: f64 = 0.25 => param("s²").within(0.0, 1.5),
         /// The least upward lift per unit mass that a bank is worked out for.
         least_support: f64 = 5.0 => param("m/s²").within(1.0, 12.0),
+        /// The elevator's loops.
+        pitch: PitchGains = PitchGains::default(),
+    }
+
+    /// Gains of the elevator's loops.
+    pub struct PitchGains {
+        /// Elevator per unit of pitch rate beyond that of the manoeuvre.
+        pitch_damping: f64 = 0.0 => param("s").within(-1.0, 1.0),
+        /// Elevator per unit of incidence short of its trim.
+        incidence_gain: f64 = 0.0 => param("").within(-2.0, 1.0),
         /// Integral gain on the vertical acceleration that the trim fails to give.
         trim_integral: f64 = 0.15 => param("1/s").within(0.02, 0.8),
         /// The change of demand per second that halves that gain.
@@ -132,17 +138,32 @@ impl Autopilot<f64> {
     /// The loops for the nominal parameters of `task`.
     pub fn new(gains: &AutopilotGains, task: &Task) -> Result<Self> {
         let p = |name| task.params().number(name);
-        for name in
-            ["elevator_surface", "aileron_surface", "moment_arm_aileron", "aileron_effectiveness"]
-        {
+        for name in ["aileron_surface", "moment_arm_aileron", "aileron_effectiveness"] {
             require(p(name)? > 0.0, name, "must be positive for the autopilot to steer")?;
         }
+        let level = Self::wings_level(&gains.pitch, task)?;
+        let (dt, inertia, slope) = (level.delta_t, p("I_x")?, p("cl_alpha")?.to_degrees());
+        let ailerons = p("aileron_surface")? * p("aileron_effectiveness")?;
+        Ok(Self {
+            roll_authority: ailerons * p("moment_arm_aileron")? * slope / inertia,
+            roll_decay: -0.5 * p("C_lp")? * p("wings_surface")? * p("wingspan")?.powi(2) / inertia,
+            overdrive: [level.overdrive[0], 1.0 / (p("aileron_response_rate")? * dt)],
+            roll_poles: sampled_poles(gains.roll_frequency * dt, gains.roll_damping),
+            roll_lead: gains.roll_lead,
+            aileron_lead: gains.aileron_lead,
+            least_support: gains.least_support,
+            ..level
+        })
+    }
+
+    /// The elevator's loops alone, for an aircraft that cannot roll. It can only [`Self::pull`].
+    pub fn wings_level(gains: &PitchGains, task: &Task) -> Result<Self> {
+        let p = |name| task.params().number(name);
         let (dt, mass, slope) = (p("delta_t")?, p("initial_mass")?, p("cl_alpha")?.to_degrees());
         let (wing, elevator) = (p("wings_surface")?, p("elevator_surface")?);
+        require(elevator > 0.0, "elevator_surface", "must be positive for the autopilot to steer")?;
         let tail = p("stabilizer_surface")? + elevator;
         let arm_ratio = p("moment_arm_wings")? / p("moment_arm_stabilizer")?;
-        let ailerons = p("aileron_surface")? * p("aileron_effectiveness")?;
-        let inertia = p("I_x")?;
         Ok(Self {
             delta_t: dt,
             gravity: p("gravity")?,
@@ -154,19 +175,13 @@ impl Autopilot<f64> {
             elevator_stall: (p("CL_min")? - p("cl0")?) / slope,
             thrust: p("thrust_output_at_sea_level")? / (1.225 * mass),
             critical_mach_squared: p("M_crit")?.powi(2),
-            roll_authority: ailerons * p("moment_arm_aileron")? * slope / inertia,
-            roll_decay: -0.5 * p("C_lp")? * wing * p("wingspan")?.powi(2) / inertia,
-            overdrive: [p("stick_response_rate")?, p("aileron_response_rate")?]
-                .map(|rate| 1.0 / (rate * dt)),
-            roll_poles: sampled_poles(gains.roll_frequency * dt, gains.roll_damping),
+            overdrive: [1.0 / (p("stick_response_rate")? * dt), 0.0],
             pitch_damping: gains.pitch_damping,
             incidence_gain: gains.incidence_gain,
-            roll_lead: gains.roll_lead,
-            aileron_lead: gains.aileron_lead,
-            least_support: gains.least_support,
             trim_integral: gains.trim_integral * dt,
             trim_hold: gains.trim_hold,
             settling: Lag::new(SETTLING, dt),
+            ..Self::zeros()
         })
     }
 }
@@ -229,10 +244,8 @@ impl<S: Real> Autopilot<S> {
         left: S,
     ) -> [S; 2] {
         self.integrate_trim(memory, y);
-        let (incidence, cos_path) = (y.pitch - y.path_angle, air.level_speed / air.speed);
-        let given = air.thrust.mul_add(incidence, memory.surplus) - self.gravity;
-        let support = (up - given) / cos_path;
-        let [least, most] = self.lift_limits(air);
+        let support = (up - self.unlifted(memory, y, air)) * air.speed / air.level_speed;
+        let most = self.lift_limits(air)[1];
 
         let steady_support = support.max(self.least_support);
         let spare = (most.square() - steady_support.square()).max(0.0).sqrt();
@@ -242,11 +255,45 @@ impl<S: Real> Autopilot<S> {
         let coming_bank =
             y.bank + y.roll_rate * self.roll_lead + roll_acceleration * self.aileron_lead;
         let upright = coming_bank.sin_cos().1.max(0.25);
-        let lift = (support / upright).clip(least, most);
-        let commanded = (lift * upright).mul_add(cos_path, given);
-        let elevator = self.pitch(y, air, lift, commanded);
+        [self.lift(memory, y, air, up, upright), aileron]
+    }
+
+    /// The elevator action that accelerates the aircraft `up`, in m/s², with its wings level.
+    #[inline(always)]
+    pub fn pull(
+        &self,
+        memory: &mut AutopilotMemory<S>,
+        y: &Instruments<S>,
+        air: &Condition<S>,
+        up: S,
+    ) -> S {
+        self.integrate_trim(memory, y);
+        self.lift(memory, y, air, up, S::from(1.0))
+    }
+
+    /// The upward acceleration from all but the nominal lift, m/s².
+    #[inline(always)]
+    fn unlifted(&self, memory: &AutopilotMemory<S>, y: &Instruments<S>, air: &Condition<S>) -> S {
+        air.thrust.mul_add(y.pitch - y.path_angle, memory.surplus) - self.gravity
+    }
+
+    /// The elevator action that accelerates `up` when the bank leaves the share `upright` of the lift.
+    #[inline(always)]
+    fn lift(
+        &self,
+        memory: &mut AutopilotMemory<S>,
+        y: &Instruments<S>,
+        air: &Condition<S>,
+        up: S,
+        upright: S,
+    ) -> S {
+        let (given, upward) =
+            (self.unlifted(memory, y, air), upright * air.level_speed / air.speed);
+        let [least, most] = self.lift_limits(air);
+        let lift = ((up - given) / upward).clip(least, most);
+        let commanded = lift.mul_add(upward, given);
         memory.commanded = [commanded, memory.commanded[0]];
-        [elevator, aileron]
+        self.pitch(y, air, lift, commanded)
     }
 
     /// Integrates the gap between the measured and the commanded vertical acceleration. That gap

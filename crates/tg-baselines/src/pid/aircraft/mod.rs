@@ -2,4 +2,5 @@
 
 pub mod autopilot;
 pub mod capture;
+pub mod climb;
 pub mod plane3d;

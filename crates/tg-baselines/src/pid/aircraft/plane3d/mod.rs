@@ -10,6 +10,7 @@ pub mod racetrack;
 
 use super::autopilot::{Autopilot, AutopilotGains, AutopilotMemory, Condition, Instruments};
 use super::capture::Capture;
+use super::climb::{Climb, ClimbGains, Profile};
 use crate::pid::prelude::*;
 
 /// The fastest approach to a path, as a share of the speed: an intercept at 45°.
@@ -22,24 +23,8 @@ parameters! {
     pub struct PilotGains {
         /// The inner loops.
         autopilot: AutopilotGains = AutopilotGains::default(),
-        /// Climb rate per unit of a small altitude error.
-        altitude_gain: f64 = 0.3 => param("1/s").within(0.05, 3.0),
-        /// Acceleration per unit of climb rate error.
-        climb_gain: f64 = 0.65 => param("1/s").within(0.1, 3.0),
-        /// How far ahead the climb rate allows for the last command.
-        climb_lead: f64 = 0.3 => param("s").within(-0.5, 1.5),
-        /// The greatest climb or descent rate.
-        climb_limit: f64 = 50.0 => param("m/s").within(10.0, 120.0),
-        /// Planned deceleration at the top of a climb.
-        climb_braking: f64 = 4.0 => param("m/s²").within(0.5, 20.0),
-        /// Planned deceleration at the bottom of a descent.
-        descent_braking: f64 = 3.0 => param("m/s²").within(0.5, 20.0),
-        /// The share of that deceleration that is fed forward.
-        braking_feedforward: f64 = 0.3 => param("").within(0.0, 2.0),
-        /// The greatest downward acceleration.
-        push_limit: f64 = 6.0 => param("m/s²").within(1.0, 20.0),
-        /// The greatest upward acceleration.
-        pull_limit: f64 = 6.0 => param("m/s²").within(1.0, 20.0),
+        /// The altitude loop.
+        climb: ClimbGains = ClimbGains::default(),
         /// The speed at which the throttle is at half.
         cruise_speed: f64 = 210.0 => param("m/s").within(170.0, 245.0),
         /// Throttle per unit of speed error, counting the speed that the altitude error will cost.
@@ -67,12 +52,7 @@ record! {
     /// The altitude and speed loops.
     pub struct Pilot<S> {
         autopilot: Autopilot<S>,
-        altitude: Capture<S>,
-        climb_lead: S,
-        /// At the bottom of a descent, then at the top of a climb.
-        braking: [S; 2],
-        /// Downward, then upward.
-        acceleration_limits: [S; 2],
+        climb: Climb<S>,
         cruise_speed: S,
         speed_gain: S,
     }
@@ -95,17 +75,6 @@ record! {
     }
 }
 
-/// The altitude to follow, relative to the aircraft.
-#[derive(Clone, Copy, Debug)]
-pub struct Profile<S> {
-    /// Its height above the aircraft, m.
-    pub error: S,
-    /// Its climb rate, m/s.
-    pub rate: S,
-    /// Its upward acceleration, m/s².
-    pub acceleration: S,
-}
-
 /// The path to follow, where it passes the aircraft.
 #[derive(Clone, Copy, Debug)]
 pub struct Course<S> {
@@ -119,28 +88,12 @@ pub struct Course<S> {
     pub coming_curvature: S,
 }
 
-impl<S: Real> Profile<S> {
-    /// A fixed `target` altitude.
-    #[inline(always)]
-    pub fn level(target: S, y: &Instruments<S>) -> Self {
-        Self { error: target - y.altitude, rate: S::from(0.0), acceleration: S::from(0.0) }
-    }
-}
-
 impl Pilot<f64> {
     /// The loops for the nominal parameters of `task`.
     pub fn new(gains: &PilotGains, task: &Task) -> Result<Self> {
         Ok(Self {
             autopilot: Autopilot::new(&gains.autopilot, task)?,
-            altitude: Capture {
-                position_gain: gains.altitude_gain,
-                rate_gain: gains.climb_gain,
-                rate_limit: gains.climb_limit,
-                feedforward: gains.braking_feedforward,
-            },
-            climb_lead: gains.climb_lead,
-            braking: [gains.descent_braking, gains.climb_braking],
-            acceleration_limits: [-gains.push_limit, gains.pull_limit],
+            climb: Climb::new(&gains.climb),
             cruise_speed: gains.cruise_speed,
             speed_gain: gains.speed_gain,
         })
@@ -158,15 +111,8 @@ impl<S: Real> Pilot<S> {
         profile: Profile<S>,
         left: S,
     ) -> [S; 3] {
-        let pending = memory.commanded[0] - profile.acceleration;
-        let rate = pending.mul_add(self.climb_lead, y.climb_rate - profile.rate);
-        let braking = S::select(profile.error.above(0.0), self.braking[1], self.braking[0]);
-        // A long climb is paid for in speed, so it flattens as the speed falls.
-        let margin = (air.speed / self.cruise_speed).mul_add(5.0, -3.25).clip(0.0, 1.0);
-        let limit = self.altitude.rate_limit * S::select(profile.error.above(0.0), margin, 1.0);
-        let capture = Capture { rate_limit: limit, ..self.altitude };
-        let up = profile.acceleration + capture.acceleration(profile.error, rate, braking);
-        let up = up.clip(self.acceleration_limits[0], self.acceleration_limits[1]);
+        let speed_share = air.speed / self.cruise_speed;
+        let up = self.climb.acceleration(memory, y.climb_rate, speed_share, profile);
         let [elevator, aileron] = self.autopilot.steer(memory, y, air, up, left);
 
         let climb_cost = self.autopilot.gravity * profile.error / air.speed;
