@@ -9,6 +9,8 @@ parameters! {
     pub struct Gains {
         /// Share of the expected error that one step's fuel is to close.
         proportional: f64 = 0.7 => param("").within(0.02, 1.5),
+        /// Integral gain, on the same scale. It removes the lag behind a drifting load.
+        integral: f64 = 2e-4 => param("1/s").within(1e-6, 0.02),
         /// Time constant of the reset action.
         reset_time: f64 = 100.0 => param("s").within(10.0, 5000.0),
         /// Time constant of the filter on the compensated thermocouple.
@@ -82,7 +84,8 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = Memory<S>;
     type Action<S: Real> = S;
-    const SEARCH: Search = Search { episodes: 128, candidates: 1500, ..Search::DEFAULT };
+    // The travel cost keeps the fuel from chasing each dose of the batch charger.
+    const SEARCH: Search = Search { episodes: 128, candidates: 2000, travel_cost: 0.15 };
 
     fn coefficients(gains: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let (p, dt) = (task.params(), task.terms().seconds_per_step);
@@ -98,7 +101,7 @@ impl Law for Loops {
         let cut = p.number("reversal_dead_time")? / dt;
         let cut_depth = 1.0 - p.number("reversal_firing_floor")?;
         Ok(Coefficients {
-            pid: Pid::pi(gains.proportional / response, 0.0, dt),
+            pid: Pid::pi(gains.proportional / response, gains.integral / response, dt),
             reset: Lag::new(gains.reset_time, dt),
             filter: Lag::new(gains.filter, dt),
             fuel,
