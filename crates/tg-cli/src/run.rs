@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use target_gym::{Outcome, Rollout};
+use target_gym::Rollout;
 
 use crate::args::{Changes, Control};
 use crate::output::{line, table};
@@ -49,11 +49,7 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
                     episode.seed.to_string(),
                     episode.steps.to_string(),
                     format!("{:.2}", episode.total_reward),
-                    match episode.outcome {
-                        Outcome::Completed => "completed".to_owned(),
-                        Outcome::Tripped(reason) => format!("tripped: {reason}"),
-                        Outcome::PolicyFault(reason) => format!("policy fault: {reason}"),
-                    },
+                    episode.outcome.to_string(),
                 ]);
             }
         }

@@ -62,6 +62,12 @@ pub enum Error {
     /// A policy that could not give an action.
     #[error("the policy failed: {0}")]
     Policy(String),
+    /// Episodes that were lost through no fault of the policy, and so have no score.
+    #[error("system fault: {0}")]
+    SystemFault(String),
+    /// Work that its caller broke off.
+    #[error("cancelled")]
+    Cancelled,
     /// A file that could not be read or written.
     #[error("{}: {cause}", path.display())]
     File {

@@ -16,6 +16,36 @@ pub enum Outcome {
     Tripped(String),
     /// The controller gave no usable action, for this reason. The return is zero.
     PolicyFault(String),
+    /// It was lost through no fault of the controller, and has no return. A [`Rollout`] gives the
+    /// error itself; scoring turns that into this.
+    SystemFault(String),
+}
+
+impl Outcome {
+    /// Its name in files: `completed`, `tripped`, `policy_fault` or `system_fault`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::Tripped(_) => "tripped",
+            Self::PolicyFault(_) => "policy_fault",
+            Self::SystemFault(_) => "system_fault",
+        }
+    }
+
+    /// Why the episode was not completed.
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Completed => None,
+            Self::Tripped(why) | Self::PolicyFault(why) | Self::SystemFault(why) => Some(why),
+        }
+    }
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.name().replace('_', " "))?;
+        self.reason().map_or(Ok(()), |reason| write!(out, ": {reason}"))
+    }
 }
 
 /// One finished episode.
