@@ -2,6 +2,7 @@
 
 mod align;
 mod compare;
+mod record;
 mod reference;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ enum Command {
     Align(align::Args),
     /// Run our controllers on the reference package's own episodes.
     Compare(compare::Args),
+    /// Record the baselines on the scored episodes, where their records are missing or stale.
+    RecordBaselines(record::Args),
 }
 
 /// A path inside the checkout.
@@ -28,5 +31,6 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Align(args) => align::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::RecordBaselines(args) => record::run(&args),
     }
 }

@@ -18,15 +18,19 @@
 //! # Ok::<(), target_gym::Error>(())
 //! ```
 //!
-//! The features `aircraft`, `process`, `energy` and `reactor` choose the plants, and `pid`, `tune`
-//! and `mpc` the controllers. All are on by default.
+//! The features `aircraft`, `process`, `energy` and `reactor` choose the plants, `pid`, `tune`
+//! and `mpc` the controllers, and `eval` scoring. All are on by default.
 
 #[cfg(feature = "pid")]
 mod controllers;
+#[cfg(feature = "eval")]
+pub mod eval;
 mod registry;
 
 #[cfg(feature = "pid")]
 pub use controllers::{Baseline, pid, pid_design, pid_gains, pid_gains_from};
+#[cfg(feature = "eval")]
+pub use eval::score;
 pub use registry::{task, task_names};
 #[cfg(feature = "pid")]
 pub use tg_baselines as baselines;

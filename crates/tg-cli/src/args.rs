@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use target_gym::eval::{OnStatus, Trials, evaluate_parallel};
 use target_gym::files::{MAX_SETTINGS_BYTES, read_text};
 use target_gym::{Baseline, Controller, Error, Task, Value};
 
@@ -58,6 +59,17 @@ pub struct Control {
 }
 
 impl Control {
+    /// What results call it. A PID with the user's gains is not the baseline.
+    pub fn name(&self) -> &'static str {
+        if self.gains.is_some() { "custom-pid" } else { self.controller.name() }
+    }
+
+    /// Runs these episodes of `task`, on every core.
+    pub fn evaluate(&self, task: &Task, seeds: &[u64], on_status: OnStatus) -> Result<Trials> {
+        let build = |lanes| self.build(task, lanes).map_err(|e| Error::Invalid(format!("{e:#}")));
+        Ok(evaluate_parallel(task, seeds, &build, self.controller.lanes(), on_status)?)
+    }
+
     /// The controller, for `lanes` lanes of `task`.
     pub fn build(&self, task: &Task, lanes: usize) -> Result<Box<dyn Controller + Send>> {
         let Some(path) = &self.gains else { return Ok(self.controller.controller(task, lanes)?) };

@@ -5,6 +5,7 @@ mod bench;
 mod info;
 mod output;
 mod run;
+mod score;
 mod tune;
 
 use std::ffi::OsString;
@@ -29,7 +30,9 @@ enum Command {
     List,
     /// Describe a task: its actions, observations, trips and parameters.
     Info(info::Args),
-    /// Run a controller, and print each episode's return.
+    /// Score a controller against the baselines, on the scored episodes.
+    Score(score::Args),
+    /// Run a controller, and print each episode's return or write its trajectory.
     Run(run::Args),
     /// Search for a task's PID gains, and write them to a file that `--gains` reads.
     Tune(tune::Args),
@@ -49,6 +52,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match command {
         Command::List => info::list(json),
         Command::Info(args) => info::describe(&args, json),
+        Command::Score(args) => score::run(&args, json),
         Command::Run(args) => run::run(&args, json),
         Command::Tune(args) => tune::run(&args, json),
         Command::Bench(args) => bench::run(&args, json),

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use anyhow::Result;
-use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
@@ -11,18 +10,9 @@ pub fn line(text: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(std::io::stdout().lock(), "{text}")?)
 }
 
-/// Prints a table. A column whose heading starts with `>` is aligned to the right.
+/// Prints a table, as [`target_gym::eval::table`] lays it out.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).add_rows(rows);
-    table.set_header(headings.iter().map(|heading| heading.trim_start_matches('>')));
-    for (column, heading) in table.column_iter_mut().zip(headings) {
-        column.set_padding((0, 2));
-        if heading.starts_with('>') {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    line(table.trim_fmt())
+    line(target_gym::eval::table(headings, rows))
 }
 
 /// A progress bar on standard error, shown only on a terminal and cleared when dropped.
