@@ -11,6 +11,11 @@ use super::{AerofoilParams, Angle};
 const SONIC_GUARD: f64 = 1e-6;
 const LIFT_LIMIT: f64 = 2.0;
 const DRAG_LIMIT: f64 = 2.1;
+/// Beyond this logarithm of the odds of attached flow, the separated share is below the rounding
+/// of single precision.
+const FULLY_ATTACHED: f64 = 17.0;
+/// Within this incidence, rad, short series give its sine and cosine.
+const SMALL_INCIDENCE: f64 = 0.14;
 
 record! {
     /// A wing section.
@@ -31,6 +36,8 @@ record! {
         stall_exponent: S,
         /// exp(−2 · `stall_exponent`), which mirrors the step to negative incidence.
         mirror: S,
+        /// The incidence within which lift is linear and nothing has separated, rad.
+        linear_range: S,
         /// Normal force coefficient of the separated section, broadside on.
         plate_force: S,
         /// Mach number of drag divergence.
@@ -60,9 +67,13 @@ impl Aerofoil<f64> {
         // The flow is 1 % separated at `aoa_stall`, and half separated one width later.
         let sharpness = 99f64.ln() / p.aoa_stall_width.to_radians();
         let stall_exponent = sharpness * (p.aoa_stall + p.aoa_stall_width).to_radians();
+        let lift_slope = p.cl_alpha.to_degrees();
+        let unclipped = (p.lift_max - p.cl0).min(p.cl0 - p.lift_min) / lift_slope;
+        let attached = (stall_exponent - FULLY_ATTACHED) / sharpness;
         Self {
             camber_lift: p.cl0,
-            lift_slope: p.cl_alpha.to_degrees(),
+            lift_slope,
+            linear_range: SMALL_INCIDENCE.min(unclipped).min(attached),
             lift_limits: [p.lift_min, p.lift_max],
             profile_drag: p.cd0,
             induced_drag: p.induced_drag,
@@ -103,42 +114,72 @@ impl<S: Real> Aerofoil<S> {
     /// The coefficients of lift and of drag.
     #[inline(always)]
     pub fn coefficients(&self, incidence: Angle<S>, mach: &Compressibility<S>) -> (S, S) {
-        // Beyond this exponent the separated share is below rounding.
-        let negligible = if S::DOUBLE { 37.0 } else { 17.0 };
-        let fully_attached = self.stall_margin(incidence.radians).above(negligible);
-        let (lift, drag) = if fully_attached.all() {
-            self.attached(incidence.radians.mul_add(self.lift_slope, self.camber_lift), mach)
-        } else {
-            let angle = incidence.radians.wrapped();
-            let odds = self.stall_margin(angle).clip(-negligible, negligible).exp();
-            let separated = S::select(fully_attached, 0.0, (odds + 1.0).recip());
-            let mirrored = S::select(fully_attached, 1.0, odds.mul_add(self.mirror, 1.0).recip());
-            let fade = S::select(angle.below(0.0), mirrored, separated.complement());
-            let (lift, drag) =
-                self.attached(angle.mul_add(self.lift_slope, self.camber_lift) * fade, mach);
-            let normal = self.plate_force * incidence.sin;
-            let plate_drag = normal.mul_add(incidence.sin, self.profile_drag);
-            (
-                separated.mul_add(normal.mul_add(incidence.cos, -lift), lift),
-                separated.mul_add(plate_drag - drag, drag),
-            )
-        };
-        (lift.clip(-LIFT_LIMIT, LIFT_LIMIT), drag.min(DRAG_LIMIT))
+        let angle = incidence.radians.wrapped();
+        let odds = (self.stall_exponent - angle.abs() * self.sharpness).clip(-37.0, 37.0).exp();
+        let separated = (odds + 1.0).recip();
+        let mirrored = odds.mul_add(self.mirror, 1.0).recip();
+        let fade = S::select(angle.below(0.0), mirrored, separated.complement());
+        let linear = angle.mul_add(self.lift_slope, self.camber_lift) * fade;
+        let (lift, drag) =
+            self.attached(linear.clip(self.lift_limits[0], self.lift_limits[1]), mach);
+
+        let normal = self.plate_force * incidence.sin;
+        let plate_drag = normal.mul_add(incidence.sin, self.profile_drag);
+        (
+            separated
+                .mul_add(normal.mul_add(incidence.cos, -lift), lift)
+                .clip(-LIFT_LIMIT, LIFT_LIMIT),
+            separated.mul_add(plate_drag - drag, drag).min(DRAG_LIMIT),
+        )
     }
 
-    /// The logarithm of the odds of attached over separated flow.
+    /// The coefficients of lift, of drag and of the force normal to the chord, at `incidence` rad.
+    /// In single precision, the linear range skips all that separation needs.
     #[inline(always)]
-    fn stall_margin(&self, incidence: S) -> S {
-        self.stall_exponent - incidence.abs() * self.sharpness
+    pub fn forces(&self, incidence: S, mach: &Compressibility<S>) -> [S; 3] {
+        if S::DOUBLE {
+            return self.forces_anywhere(incidence, *mach);
+        }
+        let [low, high] = mach.lift_limits;
+        let capped =
+            Compressibility { lift_limits: [low.max(-LIFT_LIMIT), high.min(LIFT_LIMIT)], ..*mach };
+        let (lift, drag) =
+            self.attached(incidence.mul_add(self.lift_slope, self.camber_lift), &capped);
+        let squared = incidence.square();
+        let sin = incidence * squared.mul_add(-1.0 / 6.0, 1.0);
+        let cos = squared.polynomial([1.0, -0.5, 1.0 / 24.0]);
+        let mut forces = with_normal(lift, drag.min(DRAG_LIMIT), sin, cos);
+        let linear = incidence.abs().below(self.linear_range);
+        if !linear.all() {
+            std::hint::cold_path();
+            forces.replace_where(!linear, &self.forces_anywhere(incidence, *mach));
+        }
+        forces
     }
 
-    /// Lift and drag of attached flow. Induced drag follows the lift before its Mach scaling.
+    #[inline(never)]
+    fn forces_anywhere(&self, incidence: S, mach: Compressibility<S>) -> [S; 3] {
+        S::compiled(
+            #[inline(always)]
+            || {
+                let incidence = Angle::new(incidence);
+                let (lift, drag) = self.coefficients(incidence, &mach);
+                with_normal(lift, drag, incidence.sin, incidence.cos)
+            },
+        )
+    }
+
+    /// Lift and drag of attached flow, from the `lift` at low speed, which sets the induced drag.
     #[inline(always)]
-    fn attached(&self, linear_lift: S, mach: &Compressibility<S>) -> (S, S) {
-        let lift = linear_lift.clip(self.lift_limits[0], self.lift_limits[1]);
+    fn attached(&self, lift: S, mach: &Compressibility<S>) -> (S, S) {
         (
             (lift * mach.lift_gain).clip(mach.lift_limits[0], mach.lift_limits[1]),
             lift.square().mul_add(self.induced_drag, mach.zero_lift_drag),
         )
     }
+}
+
+#[inline(always)]
+fn with_normal<S: Real>(lift: S, drag: S, sin: S, cos: S) -> [S; 3] {
+    [lift, drag, lift.mul_add(cos, drag * sin)]
 }

@@ -1,9 +1,6 @@
-//! Angles that carry their sine and cosine, so that sums of them need no more trigonometry.
+//! Angles that carry their sine and cosine, and quick ways to the small angles of normal flight.
 
 use tg_core::prelude::*;
-
-/// Below this slope, three terms of a series give its angle to single precision.
-const GENTLE_SLOPE: f64 = 1.0 / 16.0;
 
 /// An angle with its sine and cosine.
 #[derive(Clone, Copy, Debug)]
@@ -30,20 +27,6 @@ impl<S: Real> Angle<S> {
         Self { radians: radians.into(), sin: radians.sin().into(), cos: radians.cos().into() }
     }
 
-    /// The angle whose tangent is `slope`.
-    #[inline(always)]
-    pub fn of_slope(slope: S) -> Self {
-        let squared = slope.square();
-        let mut radians = slope * squared.polynomial([1.0, -1.0 / 3.0, 1.0 / 5.0]);
-        let mut cos = squared.polynomial([1.0, -1.0 / 2.0, 3.0 / 8.0]);
-        let gentle = squared.below(if S::DOUBLE { 0.0 } else { GENTLE_SLOPE * GENTLE_SLOPE });
-        if !gentle.all() {
-            radians = S::select(gentle, radians, slope.atan2(S::from(1.0)));
-            cos = S::select(gentle, cos, (squared + 1.0).sqrt().recip());
-        }
-        Self { radians, sin: slope * cos, cos }
-    }
-
     /// This angle plus `other`.
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
@@ -68,5 +51,33 @@ impl<S: Real> Angle<S> {
     #[inline(always)]
     pub fn unrotate(self, [x, y]: [S; 2]) -> [S; 2] {
         [x.mul_add(self.cos, y * self.sin), y.mul_add(self.cos, -(x * self.sin))]
+    }
+}
+
+/// The angle within ±π that has this sine and cosine.
+#[inline(always)]
+pub fn angle_of<S: Real>(sin: S, cos: S) -> S {
+    let series = sin * sin.square().polynomial([1.0, 1.0 / 6.0, 3.0 / 40.0, 15.0 / 336.0]);
+    series_or_arctangent(cos.above(0.98), series, sin, cos)
+}
+
+/// The angle whose tangent is `slope`.
+#[inline(always)]
+pub fn angle_of_slope<S: Real>(slope: S) -> S {
+    let squared = slope.square();
+    let series = slope * squared.polynomial([1.0, -1.0 / 3.0, 1.0 / 5.0]);
+    series_or_arctangent(squared.below(0.005), series, slope, S::from(1.0))
+}
+
+/// The angle of the point (`x`, `y`), which `series` gives to single precision where it is `small`.
+#[inline(always)]
+fn series_or_arctangent<S: Real>(small: S::Mask, series: S, y: S, x: S) -> S {
+    if S::DOUBLE {
+        y.atan2(x)
+    } else if small.all() {
+        series
+    } else {
+        std::hint::cold_path();
+        S::select(small, series, y.atan2(x))
     }
 }

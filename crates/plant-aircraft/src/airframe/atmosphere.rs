@@ -17,37 +17,48 @@ const EXPONENT: f64 = 9.80665 / (GAS_CONSTANT * LAPSE_RATE) - 1.0;
 /// The squared speed of sound per kelvin, m²/(s²·K).
 const SOUND_PER_KELVIN: f64 = 1.4 * 287.0;
 
-/// Within `SERIES_REACH` metres of this altitude, a series gives density to single precision.
-const SERIES_CENTRE: f64 = 6000.0;
-const SERIES_REACH: f64 = 7500.0;
-const CENTRE_TEMPERATURE: f64 = SEA_LEVEL_TEMPERATURE - LAPSE_RATE * SERIES_CENTRE;
-/// The binomial series of (1 + x)^`EXPONENT`.
-const SERIES: [f64; 8] = {
-    let (mut terms, mut power) = ([1.0; 8], 1);
-    while power < terms.len() {
-        terms[power] = terms[power - 1] * (EXPONENT + 1.0 - power as f64) / power as f64;
-        power += 1;
+/// The air about one altitude, for the stages of a step that starts there.
+#[derive(Clone, Copy, Debug)]
+pub struct Layer<S> {
+    altitude: S,
+    /// kg/m³.
+    pub density: S,
+    /// The share of its temperature that the air gains per metre of height.
+    warming: S,
+}
+
+impl<S: Real> Layer<S> {
+    /// The air about `altitude` metres.
+    #[inline(always)]
+    pub fn new(altitude: S) -> Self {
+        let warming = S::from(-LAPSE_RATE) / temperature(altitude);
+        Self { altitude, density: density(altitude), warming }
     }
-    terms
-};
+
+    /// The density at `altitude` metres, kg/m³. Over the height that one step covers, four terms
+    /// of the binomial series give it to single precision.
+    #[inline(always)]
+    pub fn density_at(&self, altitude: S) -> S {
+        const SECOND: f64 = EXPONENT * (EXPONENT - 1.0) / 2.0;
+        const SERIES: [f64; 4] = [1.0, EXPONENT, SECOND, SECOND * (EXPONENT - 2.0) / 3.0];
+        if S::DOUBLE {
+            return density(altitude);
+        }
+        ((altitude - self.altitude) * self.warming).polynomial(SERIES) * self.density
+    }
+}
 
 /// The density of air at `altitude` metres, kg/m³.
 #[inline(always)]
 pub fn density<S: Real>(altitude: S) -> S {
-    if S::DOUBLE {
-        return power_law(altitude);
-    }
-    let height = altitude - SERIES_CENTRE;
-    let at_centre = SEA_LEVEL_DENSITY * (CENTRE_TEMPERATURE / SEA_LEVEL_TEMPERATURE).powf(EXPONENT);
-    let series = (height * (-LAPSE_RATE / CENTRE_TEMPERATURE)).polynomial(SERIES) * at_centre;
-    let near = height.abs().below(SERIES_REACH);
-    if near.all() { series } else { S::select(near, series, power_law(altitude)) }
+    let ratio = temperature(altitude) * (1.0 / SEA_LEVEL_TEMPERATURE);
+    (ratio.ln() * EXPONENT).exp() * SEA_LEVEL_DENSITY
 }
 
+/// The temperature behind the density, K.
 #[inline(always)]
-fn power_law<S: Real>(altitude: S) -> S {
-    let cooling = altitude.clip(-50_000.0, 40_000.0) * (LAPSE_RATE / SEA_LEVEL_TEMPERATURE);
-    (cooling.complement().ln() * EXPONENT).exp() * SEA_LEVEL_DENSITY
+fn temperature<S: Real>(altitude: S) -> S {
+    altitude.clip(-50_000.0, 40_000.0).mul_add(-LAPSE_RATE, SEA_LEVEL_TEMPERATURE)
 }
 
 /// The square of the speed of sound at `altitude` metres, m²/s².

@@ -1,7 +1,6 @@
 //! The airliner that every aircraft task flies: a wing, a tailplane, an elevator and two engines.
 //!
-//! A step calls [`Airframe::actuate`] once, then integrates [`Airframe::accelerations`] by RK4 in
-//! [`SUBSTEPS`] substeps.
+//! A step calls [`Airframe::actuate`] once, then passes [`Airframe::accelerations`] to [`integrate`].
 
 mod aerofoil;
 mod altitudes;
@@ -9,6 +8,7 @@ mod angle;
 pub mod atmosphere;
 mod engine;
 mod params;
+mod stages;
 mod wind;
 
 use std::f64::consts::PI;
@@ -16,13 +16,14 @@ use std::f64::consts::PI;
 pub use aerofoil::{Aerofoil, Compressibility};
 pub use altitudes::{AltitudeMargins, Altitudes};
 pub use angle::Angle;
+use angle::{angle_of, angle_of_slope};
+use atmosphere::Layer;
 pub use engine::{Actuator, Engine};
 pub use params::{AerofoilParams, BodyParams, EngineParams, FlightParams, SoloParams, WindParams};
+pub use stages::{SUBSTEPS, integrate};
 use tg_core::prelude::*;
 pub use wind::{Shear, Wind};
 
-/// RK4 substeps in a step.
-pub const SUBSTEPS: usize = 2;
 /// The elevator's deflection at action 1, rad.
 pub const ELEVATOR_TRAVEL: f64 = 15.0 * PI / 180.0;
 /// The limit on acceleration along each axis, m/s².
@@ -87,8 +88,10 @@ pub struct Held<S> {
     pub thrust: S,
     /// One over the mass, 1/kg.
     pub per_mass: S,
-    /// The elevator's deflection.
-    pub stick: Angle<S>,
+    /// The elevator's deflection, rad.
+    pub stick: S,
+    /// The air at the step's start.
+    pub air: Layer<S>,
 }
 
 /// What the surfaces, the engines and gravity do to the aircraft at one instant.
@@ -167,12 +170,12 @@ impl<S: Real> Airframe<S> {
         systems.power = self.engine.follow(systems.power, throttle);
         systems.stick = self.elevator.follow(systems.stick, stick * ELEVATOR_TRAVEL);
         let mach_squared = airspeed_squared / atmosphere::sound_speed_squared(altitude);
-        let running =
-            self.engine.thrust(systems.power, atmosphere::density(altitude), mach_squared);
+        let air = Layer::new(altitude);
+        let running = self.engine.thrust(systems.power, air.density, mach_squared);
         let thrust = S::select(systems.fuel.above(0.0), running, 0.0);
         let per_mass = self.mass(systems).recip();
         systems.fuel = self.engine.burn(systems.fuel, thrust);
-        Held { thrust: thrust * per_mass, per_mass, stick: Angle::new(systems.stick) }
+        Held { thrust: thrust * per_mass, per_mass, stick: systems.stick, air }
     }
 
     /// The all-up mass, kg.
@@ -194,31 +197,27 @@ impl<S: Real> Airframe<S> {
     ) -> Accelerations<S> {
         let per_speed = flow.speed_squared.max(1e-6).sqrt().recip();
         let mach_squared = flow.speed_squared / atmosphere::sound_speed_squared(altitude);
-        let path = Angle {
-            radians: flow.up.atan2(flow.forward),
-            sin: flow.up * per_speed,
-            cos: flow.forward * per_speed,
-        };
         let mach = self.aerofoil.at_mach(mach_squared);
         let nose = Angle::new(theta);
-        let pressure = atmosphere::density(altitude) * (flow.speed_squared * 0.5);
-
+        let (cos_path, sin_path) = (flow.forward * per_speed, flow.up * per_speed);
+        let [along_chord, above_chord] = nose.unrotate([cos_path, sin_path]);
+        let wing = -angle_of(above_chord, along_chord);
         // Pitching swings the tail through the air, which changes its incidence and damps pitch.
-        let swing = Angle::of_slope(theta_dot * self.tail_arm * per_speed);
-        let mut wing = nose.minus(path);
-        wing.radians = wing.radians.wrapped();
-        let tailplane = wing.plus(swing.plus(Angle::constant(TAIL_RIGGING)));
+        let tailplane =
+            wing + (angle_of_slope(theta_dot * self.tail_arm * per_speed) + TAIL_RIGGING);
 
-        let mut sums = [S::from(0.0); 3];
+        let mut sums = [S::from(-0.0); 3];
         self.add_surface(&mut sums, 0, wing, &mach);
         self.add_surface(&mut sums, 1, tailplane, &mach);
-        self.add_surface(&mut sums, 2, tailplane.minus(held.stick), &mach);
+        self.add_surface(&mut sums, 2, tailplane - held.stick, &mach);
+        let pressure = held.air.density_at(altitude) * (flow.speed_squared * 0.5);
         let loading = pressure * held.per_mass;
         let (lift, drag) = (sums[0] * loading, sums[1] * loading);
-        let [forward, up] = path.rotate([-drag, lift * upright.into()]);
+        let upright_lift = lift * upright.into();
         Accelerations {
-            forward: held.thrust.mul_add(nose.cos, forward),
-            up: held.thrust.mul_add(nose.sin, -self.gravity) + up,
+            forward: held.thrust * nose.cos - drag.mul_add(cos_path, upright_lift * sin_path),
+            up: upright_lift.mul_add(cos_path, held.thrust.mul_add(nose.sin, -self.gravity))
+                - drag * sin_path,
             pitch: (sums[2] * pressure).clip(-ANGULAR_LIMIT, ANGULAR_LIMIT),
             lift,
             pressure,
@@ -232,11 +231,10 @@ impl<S: Real> Airframe<S> {
         &self,
         [total_lift, total_drag, pitch]: &mut [S; 3],
         surface: usize,
-        incidence: Angle<S>,
+        incidence: S,
         mach: &Compressibility<S>,
     ) {
-        let (lift, drag) = self.aerofoil.coefficients(incidence, mach);
-        let normal = lift.mul_add(incidence.cos, drag * incidence.sin);
+        let [lift, drag, normal] = self.aerofoil.forces(incidence, mach);
         *total_lift = lift.mul_add(self.areas[surface], *total_lift);
         *total_drag = drag.mul_add(self.areas[surface], *total_drag);
         *pitch = normal.mul_add(self.leverage[surface], *pitch);

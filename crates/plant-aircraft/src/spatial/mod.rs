@@ -14,7 +14,7 @@ use tg_core::prelude::*;
 
 use crate::airframe::{
     ANGULAR_LIMIT, Actuator, Airflow, Airframe, DESIGN_POINT, Held, LINEAR_LIMIT, SUBSTEPS, Shear,
-    Wind,
+    Wind, integrate,
 };
 
 /// The ailerons' deflection at action 1, rad.
@@ -76,16 +76,25 @@ impl<S: Real> Airliner<S> {
                 let Aircraft { motion, systems, aileron, .. } = aircraft;
                 *aileron = self.ailerons.follow(*aileron, controls.aileron * AILERON_TRAVEL);
                 let roll_drive = *aileron * self.roll_authority;
-                let airspeed_squared = airflow(motion, wind).0.speed_squared;
+                let Motion { x, y, z, x_dot, y_dot, z_dot, theta, theta_dot, phi, phi_dot } =
+                    *motion;
+                let mut position = [x, y, z, theta, phi];
+                let mut velocity = [x_dot, y_dot, z_dot, theta_dot, phi_dot];
+                let airspeed_squared = airflow(velocity, wind).0.speed_squared;
                 let requests = [controls.throttle, controls.elevator];
-                let held = self.airframe.actuate(systems, requests, motion.z, airspeed_squared);
-                rk4(
-                    motion,
+                let held = self.airframe.actuate(systems, requests, z, airspeed_squared);
+                integrate(
+                    &mut position,
+                    &mut velocity,
                     self.airframe.substep,
-                    SUBSTEPS,
                     #[inline(always)]
-                    |motion| self.rates(motion, &held, roll_drive, wind),
+                    |position, velocity| {
+                        self.accelerations(position, velocity, &held, roll_drive, wind)
+                    },
                 );
+                let ([x, y, z, theta, phi], [x_dot, y_dot, z_dot, theta_dot, phi_dot]) =
+                    (position, velocity);
+                *motion = Motion { x, y, z, x_dot, y_dot, z_dot, theta, theta_dot, phi, phi_dot };
             },
         );
     }
@@ -99,36 +108,36 @@ impl<S: Real> Airliner<S> {
         aircraft.mass = self.airframe.mass(&aircraft.systems);
     }
 
-    /// The change per second of the motion. `roll_drive` is the ailerons' roll acceleration per
-    /// unit of dynamic pressure.
+    /// The accelerations along x, y and z, in pitch and in roll. `roll_drive` is the ailerons' roll
+    /// acceleration per unit of dynamic pressure.
     #[inline(always)]
-    fn rates(&self, m: &Motion<S>, held: &Held<S>, roll_drive: S, wind: &[S; 3]) -> Motion<S> {
-        let (flow, [cos_heading, sin_heading]) = airflow(m, wind);
-        let (sin_bank, cos_bank) = m.phi.sin_cos();
-        let a = self.airframe.accelerations(held, flow, m.z, [m.theta, m.theta_dot], cos_bank);
+    fn accelerations(
+        &self,
+        [_, _, z, theta, phi]: [S; 5],
+        velocity @ [_, _, _, theta_dot, phi_dot]: [S; 5],
+        held: &Held<S>,
+        roll_drive: S,
+        wind: &[S; 3],
+    ) -> [S; 5] {
+        let (flow, [cos_heading, sin_heading]) = airflow(velocity, wind);
+        let (sin_bank, cos_bank) = phi.sin_cos();
+        let a = self.airframe.accelerations(held, flow, z, [theta, theta_dot], cos_bank);
         let left = a.lift * sin_bank;
-        let roll = (m.phi_dot * a.per_speed.min(1.0)).mul_add(self.roll_damping, roll_drive);
-        let along_x = a.forward.mul_add(cos_heading, -(left * sin_heading));
-        let along_y = a.forward.mul_add(sin_heading, left * cos_heading);
-        Motion {
-            x: m.x_dot,
-            y: m.y_dot,
-            z: m.z_dot,
-            x_dot: along_x.clip(-LINEAR_LIMIT, LINEAR_LIMIT),
-            y_dot: along_y.clip(-LINEAR_LIMIT, LINEAR_LIMIT),
-            z_dot: a.up.clip(-LINEAR_LIMIT, LINEAR_LIMIT),
-            theta: m.theta_dot,
-            theta_dot: a.pitch,
-            phi: m.phi_dot,
-            phi_dot: (roll * a.pressure).clip(-ANGULAR_LIMIT, ANGULAR_LIMIT),
-        }
+        let roll = (phi_dot * a.per_speed.min(1.0)).mul_add(self.roll_damping, roll_drive);
+        [
+            a.forward.mul_add(cos_heading, -(left * sin_heading)).clip(-LINEAR_LIMIT, LINEAR_LIMIT),
+            a.forward.mul_add(sin_heading, left * cos_heading).clip(-LINEAR_LIMIT, LINEAR_LIMIT),
+            a.up.clip(-LINEAR_LIMIT, LINEAR_LIMIT),
+            a.pitch,
+            (roll * a.pressure).clip(-ANGULAR_LIMIT, ANGULAR_LIMIT),
+        ]
     }
 }
 
 /// The velocity through the air, and the unit vector of its horizontal part.
 #[inline(always)]
-fn airflow<S: Real>(m: &Motion<S>, wind: &[S; 3]) -> (Airflow<S>, [S; 2]) {
-    let (x, y, up) = (m.x_dot - wind[0] + HEADING_BIAS, m.y_dot - wind[1], m.z_dot - wind[2]);
+fn airflow<S: Real>([x_dot, y_dot, z_dot, ..]: [S; 5], wind: &[S; 3]) -> (Airflow<S>, [S; 2]) {
+    let (x, y, up) = (x_dot - wind[0] + HEADING_BIAS, y_dot - wind[1], z_dot - wind[2]);
     let level_squared = x.mul_add(x, y.square());
     let forward = level_squared.sqrt();
     let per_forward = forward.recip();
