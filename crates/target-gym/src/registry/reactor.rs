@@ -1,1 +1,3 @@
-entries! {}
+entries! {
+    reactor: plant_reactor::task, reactor::Loops;
+}

@@ -1,5 +1,14 @@
 use super::Differences;
 
-pub fn of(_task: &str) -> Option<Differences> {
-    None
+pub fn of(task: &str) -> Option<Differences> {
+    (task == "reactor").then_some(Differences {
+        dead_parameters: &[
+            "reward_band",
+            "P_electric_GW",
+            "spot_price_per_MWh",
+            "imbalance_factor",
+        ],
+        ticks_per_step: 10.0,
+        rules: &[],
+    })
 }
