@@ -121,6 +121,11 @@ impl Tracked {
         Self { residual, floor, envelope, measured: None, target: None, adjustable: false }
     }
 
+    /// What users call it: the observation that measures it, or else its residual.
+    pub fn name(&self) -> &str {
+        self.measured.unwrap_or(&self.residual)
+    }
+
     /// Names the observation that measures it.
     pub fn measured(self, observation: &'static str) -> Self {
         Self { measured: Some(observation), ..self }

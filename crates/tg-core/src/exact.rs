@@ -6,6 +6,7 @@ use crate::slopes::Slopes;
 use crate::{Result, Task, check_length, position};
 
 /// One plant in `f64`, stepped with the caller's noise. It steps on past a trip or the time limit.
+/// Of a scenario it takes the parameters only.
 #[derive(Clone, Debug)]
 pub struct Exact {
     task: Task,

@@ -105,3 +105,32 @@ pub fn position(kind: &'static str, fields: &[Field], name: &str) -> Result<usiz
     let names = || fields.iter().map(|field| field.name.as_str());
     names().position(|known| known == name).ok_or_else(|| Error::unknown(kind, name, names()))
 }
+
+/// A named part of an observation: a box of some width, or one discrete value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Leaf {
+    /// Its name.
+    pub name: String,
+    /// The position of its first number in the flat observation.
+    pub start: usize,
+    /// How many numbers it has.
+    pub width: usize,
+    /// If it is a whole number, how many values that can take.
+    pub discrete: Option<u32>,
+}
+
+impl Leaf {
+    /// The leaves of `fields`: an array is one box.
+    pub fn of(fields: &[Field]) -> Vec<Self> {
+        let size =
+            |field: &Field| if let Role::Discrete(size) = field.role { Some(size) } else { None };
+        let mut leaves: Vec<Self> = Vec::new();
+        for group in fields.chunk_by(|a, b| a.group() == b.group() && size(a).is_none()) {
+            let (start, discrete) =
+                (leaves.last().map_or(0, |last| last.start + last.width), size(&group[0]));
+            let name = if discrete.is_some() { &group[0].name } else { group[0].group() };
+            leaves.push(Self { name: name.to_owned(), start, width: group.len(), discrete });
+        }
+        leaves
+    }
+}

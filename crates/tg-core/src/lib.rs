@@ -22,18 +22,20 @@ pub mod random;
 pub mod record;
 mod rollout;
 pub mod rows;
+pub mod scenario;
 mod seeds;
 mod shapes;
 mod single;
 pub mod slopes;
 mod task;
 pub mod threads;
+mod wrappers;
 
 pub use batch::{Autoreset, Batch, Buffers, Options, Output, Seed, Snapshot};
 pub use env::{Env, Terms, Tracked};
 pub use error::{Error, Result, check_length, require};
 pub use exact::{Exact, Jacobian, Verdict};
-pub use field::{Field, Role, position, unit};
+pub use field::{Field, Leaf, Role, position, unit};
 pub use kernel::Ending;
 pub use number::{F32, Isa, Mask, Real, Stored};
 pub use params::{Kind, ParamSet, ParamSpec, Parameters, Value, param};
@@ -41,10 +43,12 @@ pub use plant::{Layout, Plant};
 pub use policy::{Controller, Health, Policy};
 pub use record::{Nothing, Record};
 pub use rollout::{Episode, Outcome, Progress, Rollout, mean_return};
+pub use scenario::Scenario;
 pub use seeds::SeedSet;
 pub use shapes::{Span, Tracking, Wander};
 pub use single::{Single, Transition};
 pub use task::Task;
+pub use wrappers::{WrappedBatch, WrappedPolicy, Wrappers};
 
 /// What writing a plant takes.
 pub mod prelude {

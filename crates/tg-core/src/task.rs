@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use crate::kernel::{Ending, Kernels};
 use crate::plant::{Layout, Plant};
+use crate::random::Key;
+use crate::scenario::{Draw, Effects, Scenario};
 use crate::slopes::SlopeKernels;
 use crate::{
     Env, Error, Exact, Isa, ParamSet, ParamSpec, Parameters, Result, Terms, Value, require,
 };
+use crate::{Field, Leaf};
 
 type Choose = dyn Fn(&[f64]) -> Plant + Send + Sync;
 
@@ -15,13 +18,18 @@ type Choose = dyn Fn(&[f64]) -> Plant + Send + Sync;
 #[derive(Clone)]
 pub struct Task(Arc<Resolved>);
 
+#[derive(Clone)]
 struct Resolved {
     identity: Identity,
-    plant: Plant,
+    plant: Arc<Plant>,
     params: ParamSet,
     coefficients: Vec<f64>,
     noisy: bool,
     terms: Terms,
+    /// Without its parameters, which are in `params`.
+    scenario: Arc<Scenario>,
+    effects: Effects,
+    observations: Vec<Field>,
 }
 
 #[derive(Clone)]
@@ -57,7 +65,7 @@ impl Task {
 
     fn resolve(identity: Identity, params: ParamSet) -> Result<Self> {
         params.validate()?;
-        let plant = (identity.choose)(params.slots());
+        let plant = Arc::new((identity.choose)(params.slots()));
         let mut coefficients = vec![0.0; plant.coefficient_count];
         let noisy = fill_coefficients(&plant, params.slots(), &mut coefficients)?;
         let terms = (plant.terms)(params.slots());
@@ -73,7 +81,17 @@ impl Task {
                 crate::position("observation", &plant.layout.observations, name)?;
             }
         }
-        let task = Self(Arc::new(Resolved { identity, plant, params, coefficients, noisy, terms }));
+        let task = Self(Arc::new(Resolved {
+            observations: plant.layout.observations.clone(),
+            identity,
+            plant,
+            params,
+            coefficients,
+            noisy,
+            terms,
+            scenario: Arc::default(),
+            effects: Effects::default(),
+        }));
         let start = Exact::new(&task, 0);
         match start.state().iter().position(|value| !value.is_finite()) {
             None => Ok(task),
@@ -100,14 +118,88 @@ impl Task {
         for (name, value) in changes {
             params.set(name.as_ref(), value)?;
         }
-        Self::resolve(self.0.identity.clone(), params)
+        self.with_params(params)
     }
 
     /// The same task with the `name = value` lines of a TOML text applied.
     pub fn with_toml(&self, text: &str) -> Result<Self> {
         let mut params = self.params().clone();
         params.apply_toml(text)?;
-        Self::resolve(self.0.identity.clone(), params)
+        self.with_params(params)
+    }
+
+    fn with_params(&self, params: ParamSet) -> Result<Self> {
+        for (name, _) in self.effects().randomized() {
+            let unchanged = params.get(name)? == self.params().get(name)?;
+            require(unchanged, name, "cannot be both set and randomised")?;
+        }
+        Self::resolve(self.0.identity.clone(), params)?.under(self.0.scenario.clone())
+    }
+
+    /// The same task under `scenario`, which takes the place of any earlier one's randomisation,
+    /// instruments, setpoints and initial state.
+    pub fn with_scenario(&self, scenario: &Scenario) -> Result<Self> {
+        let mut scenario = scenario.with_csv_read()?;
+        let params = scenario.take_params(self)?;
+        let bare =
+            Self::resolve(self.0.identity.clone(), params).map_err(|error| match &error {
+                Error::Parameter { name, .. } => scenario.refusal(&["params", name], &error),
+                _ => scenario.refusal(&["params"], error),
+            })?;
+        bare.under(Arc::new(scenario))
+    }
+
+    /// This task, which has no scenario, under one whose parameters it has already.
+    fn under(self, scenario: Arc<Scenario>) -> Result<Self> {
+        let effects = Effects::new(&self, &scenario)?;
+        let mut resolved = Arc::unwrap_or_clone(self.0);
+        resolved.observations.extend_from_slice(effects.shown());
+        Ok(Self(Arc::new(Resolved { scenario, effects, ..resolved })))
+    }
+
+    /// Its scenario, less the parameters and the episode length, which are in [`Task::params`].
+    pub fn scenario(&self) -> &Scenario {
+        &self.0.scenario
+    }
+
+    /// What its scenario does, checked and per step.
+    #[inline]
+    pub fn effects(&self) -> &Effects {
+        &self.0.effects
+    }
+
+    /// The name and value of each parameter that is drawn for the episode `key`.
+    pub fn drawn(&self, key: Key) -> Vec<(&'static str, f64)> {
+        if self.effects().randomized().len() == 0 {
+            return Vec::new();
+        }
+        let mut draw = Draw::new(self);
+        self.effects().draw(self, key, &mut draw);
+        let specs =
+            self.effects().randomized().filter_map(|(name, _)| self.params().spec(name).ok());
+        specs.map(|spec| (spec.name, draw.slots[spec.slot])).collect()
+    }
+
+    /// The task of the episode `key`: its drawn parameters are set, and no longer randomised.
+    pub fn of_episode(&self, key: Key) -> Result<Self> {
+        let (drawn, mut params) = (self.drawn(key), self.params().clone());
+        if drawn.is_empty() {
+            return Ok(self.clone());
+        }
+        drawn.into_iter().try_for_each(|(name, value)| params.set(name, value))?;
+        let scenario = Scenario { randomize: Default::default(), ..self.scenario().clone() };
+        Self::resolve(self.0.identity.clone(), params)?.under(Arc::new(scenario))
+    }
+
+    /// What a policy sees: the plant's observations, then what the scenario shows of its draws.
+    #[inline]
+    pub fn observations(&self) -> &[Field] {
+        &self.0.observations
+    }
+
+    /// The same, as named leaves for a dictionary of observations.
+    pub fn leaves(&self) -> Vec<Leaf> {
+        Leaf::of(self.observations())
     }
 
     /// Its name, such as `cstr`.

@@ -63,7 +63,7 @@ impl Design {
             kernel: (self.kernel)(isa),
             blocks: Blocks::new(isa),
             lanes,
-            observations_each: layout.observations.len(),
+            observations_each: task.observations().len(),
             actions_each: self.actions,
             read: (self.readings)().iter().map(observed).collect::<Result<_>>()?,
             coefficients: uniform_block(&(self.coefficients)(gains.slots(), task)?, isa.width()),

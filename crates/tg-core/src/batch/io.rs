@@ -66,6 +66,20 @@ pub struct Output<'a> {
     pub final_observations: &'a mut [f32],
 }
 
+impl Output<'_> {
+    /// The same slices, lent for one step.
+    #[inline]
+    pub fn reborrow(&mut self) -> Output<'_> {
+        Output {
+            observations: self.observations,
+            rewards: self.rewards,
+            terminated: self.terminated,
+            truncated: self.truncated,
+            final_observations: self.final_observations,
+        }
+    }
+}
+
 /// Slices for [`Output`], for callers that have none of their own.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]

@@ -48,7 +48,7 @@ impl Batch {
     }
 
     /// Overwrites the state of `lane`, time last, and recomputes its derived fields. An episode
-    /// that had ended runs again. The noise goes on from the time given.
+    /// that had ended runs again. The noise goes on from the time given, and instruments start anew.
     pub fn set_state(&mut self, lane: usize, state: &[f32]) -> Result<()> {
         self.check_started()?;
         let (_, own) = self.locate(lane)?;
@@ -61,14 +61,14 @@ impl Batch {
         Ok(())
     }
 
-    /// The task that `lane` runs: the batch's, unless it has parameters of its own.
+    /// The task that `lane` runs in its present episode: the batch's, with the parameters that
+    /// were drawn for it or given to it.
     pub fn lane_task(&self, lane: usize) -> Result<Task> {
-        self.locate(lane)?;
-        Ok(self.lane_tasks.get(&lane).unwrap_or(self.task()).clone())
+        self.lane_tasks.get(&lane).unwrap_or(self.task()).of_episode(self.key(lane)?)
     }
 
     /// Gives `lane` the parameters of `task` from its next step or reset on. `task` must be the
-    /// batch's with no structural parameter changed.
+    /// batch's with no structural parameter changed, and the batch must not be randomised.
     pub fn set_lane_task(&mut self, lane: usize, task: &Task) -> Result<()> {
         let (_, own) = self.locate(lane)?;
         self.check_lane_task(task)?;
@@ -83,6 +83,11 @@ impl Batch {
         if task.name() != own.name() || task.params().specs() != own.params().specs() {
             let (own, other) = (own.name(), task.name());
             return Err(Error::Invalid(format!("a lane of `{own}` cannot run `{other}`")));
+        }
+        if own.effects().randomized().len() > 0 || task.scenario() != own.scenario() {
+            let problem = "a lane takes parameters of its own only under the batch's scenario, \
+                           and only if that randomises none";
+            return Err(Error::Invalid(problem.to_owned()));
         }
         let mut pairs = own.params().iter().zip(task.params().iter());
         pairs.try_for_each(|((spec, shared), (_, value))| {

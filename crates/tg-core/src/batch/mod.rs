@@ -1,19 +1,22 @@
 //! Many environments of one task, stepped together across vector lanes and threads.
 
+mod engine;
 mod io;
 mod lanes;
 mod pace;
+mod restart;
 mod snapshot;
 mod tile;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
+use engine::{Engine, Scratch};
 use io::Traffic;
 pub use io::{Autoreset, Buffers, Options, Output, Seed};
 use pace::Pace;
 pub use snapshot::Snapshot;
-use tile::{Engine, Scratch, Tile};
+use tile::Tile;
 
 use crate::random::Key;
 use crate::{Error, Field, Isa, Result, Task, check_length, threads};
@@ -54,6 +57,7 @@ impl Batch {
         let engine = Engine::new(task, isa, options.autoreset);
         let (layout, width) = (task.layout(), isa.width());
         let values = layout.actions.len() + layout.noise.len() + layout.observations.len() + 2;
+        let values = values + task.effects().memory_rows();
         let blocks = lanes.div_ceil(width);
         let threads = options.threads.unwrap_or_else(threads::count).clamp(1, blocks);
         let most_blocks = (TILE_VALUES / (values * width)).clamp(1, Tile::MAX_BLOCKS);
@@ -101,7 +105,7 @@ impl Batch {
     /// What each lane's observation holds.
     #[inline]
     pub fn observations(&self) -> &[Field] {
-        &self.task().layout().observations
+        self.task().observations()
     }
 
     /// What it does when an episode ends.
@@ -201,7 +205,7 @@ impl Batch {
         self.check_step(actions, &out)?;
         let (engine, tile_lanes, layout) =
             (&self.engine, self.tile_lanes, self.engine.task.layout());
-        let sizes = [layout.actions.len(), layout.noise.len(), layout.observations.len()];
+        let sizes = [layout.actions.len(), layout.noise.len(), engine.task.observations().len()];
         let mut traffic = Traffic { actions, noise, out, sizes };
         let work = |(tiles, scratch, mut traffic): (&mut [Tile], &mut Scratch, Traffic)| {
             if let [tile] = tiles {
@@ -225,7 +229,7 @@ impl Batch {
     }
 
     #[inline]
-    fn check_step(&self, actions: &[f32], out: &Output) -> Result<()> {
+    pub(crate) fn check_step(&self, actions: &[f32], out: &Output) -> Result<()> {
         self.check_started()?;
         self.check_observations(out.observations)?;
         if !out.final_observations.is_empty() {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Autoreset, Batch};
 use crate::random::Key;
-use crate::{Ending, Error, Result, Task, Value, check_length, require};
+use crate::{Ending, Error, Result, Scenario, Task, Value, check_length, require};
 
 type Values = BTreeMap<String, Value>;
 
@@ -16,6 +16,7 @@ pub struct Snapshot {
     format: u32,
     task: String,
     params: Values,
+    scenario: Scenario,
     /// The names of the state fields, in the order of each lane's values.
     fields: Vec<String>,
     lanes: Vec<Lane>,
@@ -25,6 +26,8 @@ pub struct Snapshot {
 struct Lane {
     key: Key,
     state: Vec<f32>,
+    /// The memory of the scenario's instruments.
+    instruments: Vec<f32>,
     /// Set if the lane still awaits its reset.
     ending: Option<Ending>,
     /// Where its parameters differ from the batch's.
@@ -46,11 +49,18 @@ impl Batch {
         let task = self.task();
         let owned = |(name, value): (&str, Value)| (name.to_owned(), value);
         let lane = |lane| {
-            let own = self.lane_task(lane)?;
-            let changed = values(&own).zip(values(task)).filter(|(own, shared)| own != shared);
+            let (own, tile) =
+                (self.lane_tasks.get(&lane).unwrap_or(task), &self.tiles[lane / self.tile_lanes]);
+            let memory = self.engine.blocks.lane(
+                &tile.memory,
+                task.effects().memory_rows(),
+                lane % self.tile_lanes,
+            );
+            let changed = values(own).zip(values(task)).filter(|(own, shared)| own != shared);
             Ok(Lane {
                 key: self.key(lane)?,
                 state: self.state(lane)?.collect(),
+                instruments: memory.collect(),
                 ending: self.ending(lane).filter(|_| self.autoreset() != Autoreset::SameStep),
                 params: changed.map(|(own, _)| owned(own)).collect(),
             })
@@ -59,12 +69,13 @@ impl Batch {
             format: Snapshot::FORMAT,
             task: task.id(),
             params: values(task).map(owned).collect(),
+            scenario: task.scenario().clone(),
             fields: task.layout().state.iter().map(|field| field.name.clone()).collect(),
             lanes: (0..self.lanes).map(lane).collect::<Result<_>>()?,
         })
     }
 
-    /// Goes back to a snapshot of a batch with the same task, parameters and number of lanes.
+    /// Goes back to a snapshot of a batch with the same task, parameters, scenario and number of lanes.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let lane_tasks = self.check_snapshot(snapshot)?;
         let nominal = self.task().clone();
@@ -82,6 +93,9 @@ impl Batch {
                 let state = saved.state.iter().copied();
                 engine.blocks.set_lane(&mut tile.state, saved.state.len(), own, state);
                 tile.set_key(engine, own, saved.key);
+                tile.randomize(engine, &mut self.scratch[0], own);
+                let memory = saved.instruments.iter().copied();
+                engine.blocks.set_lane(&mut tile.memory, saved.instruments.len(), own, memory);
                 tile.set_ending(engine, own, saved.ending);
                 tile.seek_noise(engine, own);
             }
@@ -116,10 +130,18 @@ impl Batch {
                 format_args!("is {here} here but {saved} in the snapshot"),
             )?;
         }
+        if snapshot.scenario != *task.scenario() {
+            return refuse("was taken under another scenario".to_owned());
+        }
         check_length("the snapshot's lanes", self.lanes, snapshot.lanes.len())?;
         let mut lane_tasks = Vec::new();
         for (lane, saved) in snapshot.lanes.iter().enumerate() {
             self.check_state(lane, &saved.state, task.terms().steps)?;
+            check_length(
+                "a lane's instruments",
+                task.effects().memory_rows(),
+                saved.instruments.len(),
+            )?;
             if saved.ending.is_some() && self.autoreset() == Autoreset::SameStep {
                 return refuse(format!(
                     "has lane {lane} awaiting a reset that this batch never owes"

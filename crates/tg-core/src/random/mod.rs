@@ -29,12 +29,14 @@ pub enum Purpose {
     Reset,
     /// The plant's disturbances.
     Process,
-    /// Instruments.
+    /// The noise of the sensors.
     Sensor,
+    /// Their bias, their drift and the noise of their first reading.
+    SensorStart = 5,
     /// Randomised parameters.
-    Randomisation,
+    Randomisation = 3,
     /// Anything outside the plant: planners, tuners, bootstraps.
-    Other,
+    Other = 4,
 }
 
 impl Key {
