@@ -26,12 +26,14 @@ mod controllers;
 #[cfg(feature = "eval")]
 pub mod eval;
 mod registry;
+mod scenarios;
 
 #[cfg(feature = "pid")]
 pub use controllers::{Baseline, pid, pid_design, pid_gains, pid_gains_from};
 #[cfg(feature = "eval")]
 pub use eval::score;
 pub use registry::{task, task_names};
+pub use scenarios::{FIELD, field_scenario, under_scenario};
 #[cfg(feature = "pid")]
 pub use tg_baselines as baselines;
 pub use tg_core::*;

@@ -16,6 +16,9 @@ pub struct Changes {
     /// Change parameters by the `name = value` lines of a TOML file. `--set` goes over it.
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
+    /// Apply a scenario file, or `field` for the shipped one. `--params` and `--set` go over it.
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
 }
 
 fn assignment(text: &str) -> Result<(String, Value)> {
@@ -26,7 +29,10 @@ fn assignment(text: &str) -> Result<(String, Value)> {
 impl Changes {
     /// The task `name`, changed.
     pub fn task(&self, name: &str) -> Result<Task> {
-        let task = target_gym::task(name)?;
+        let mut task = target_gym::task(name)?;
+        if let Some(scenario) = &self.scenario {
+            task = target_gym::under_scenario(&task, scenario).with_context(|| task.name())?;
+        }
         let mut params = task.params().clone();
         if let Some(path) = &self.params {
             params

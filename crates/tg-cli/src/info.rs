@@ -23,7 +23,7 @@ fn headline(task: &Task) -> Value {
         "steps": task.terms().steps,
         "seconds_per_step": task.terms().seconds_per_step,
         "action_size": task.layout().actions.len(),
-        "observation_size": task.layout().observations.len(),
+        "observation_size": task.observations().len(),
     })
 }
 
@@ -36,7 +36,7 @@ pub fn list(json: bool) -> Result<()> {
         vec![
             task.name().to_owned(),
             task.layout().actions.len().to_string(),
-            task.layout().observations.len().to_string(),
+            task.observations().len().to_string(),
             task.terms().steps.to_string(),
             task.terms().seconds_per_step.to_string(),
             task.summary().to_owned(),
@@ -64,12 +64,13 @@ pub fn describe(args: &Args, json: bool) -> Result<()> {
         for (group, fields) in json!(layout).as_object().into_iter().flatten() {
             object[group] = fields.clone();
         }
+        object["observations"] = json!(task.observations());
         return line(object);
     }
     line(format_args!("{}: {}", task.id(), task.summary()))?;
     line(format_args!("{} steps of {} s", terms.steps, terms.seconds_per_step))?;
     fields("action (±1)", &layout.actions)?;
-    fields("observation", &layout.observations)?;
+    fields("observation", task.observations())?;
     fields("residual", &layout.residuals)?;
     fields("trip", &layout.margins)?;
     line("")?;

@@ -124,6 +124,7 @@ impl Hasher {
     /// Everything that the task was set up with, which its open-loop probe may not show.
     fn settings(&mut self, task: &Task) {
         self.text(&sorted(&serde_json::json!(task.params())));
+        self.text(&sorted(&serde_json::json!(task.scenario())));
     }
 
     fn open_loop(&mut self, task: &Task, stretch: u32) -> Result<()> {

@@ -15,8 +15,8 @@ use crate::response::Gauge;
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Progress) -> Result<ControlFlow<()>>;
 
 /// The parameters that `task` draws anew for each episode.
-pub(crate) fn drawn_names(_task: &Task) -> Vec<&'static str> {
-    Vec::new()
+pub(crate) fn drawn_names(task: &Task) -> Vec<&'static str> {
+    task.effects().randomized().map(|(name, _)| name).collect()
 }
 
 /// Runs `rollout`. An error or a panic on the way is a system fault of all its episodes.
