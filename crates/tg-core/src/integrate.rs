@@ -9,7 +9,12 @@ pub const RK4_STABILITY_LIMIT: f64 = 2.785;
 ///
 /// The stages are a loop, so that the inlined `rates` is compiled once.
 #[inline(always)]
-pub fn rk4<S: Real, R: Record<S>>(x: &mut R, h: S, substeps: usize, rates: impl Fn(&R) -> R) {
+pub fn rk4<S: Real, R: Record<S>>(
+    x: &mut R,
+    h: S,
+    substeps: usize,
+    mut rates: impl FnMut(&R) -> R,
+) {
     const WEIGHT: [f64; 4] = [1.0, 2.0, 2.0, 1.0];
     const REACH: [f64; 4] = [0.5, 0.5, 1.0, 0.0];
     for _ in 0..substeps {
