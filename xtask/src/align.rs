@@ -176,7 +176,8 @@ mod tests {
 
     #[test]
     fn every_task_matches_the_reference() {
-        for task in target_gym::task_names() {
+        let multi_agent = target_gym::task("multi_agent_patrol").ok().map(|task| task.name());
+        for task in target_gym::task_names().chain(multi_agent) {
             assert_eq!(check(&path(task)).unwrap().mismatches, [""; 0], "{task}");
         }
     }

@@ -52,6 +52,10 @@ pub fn pid(task: &Task, lanes: usize) -> Result<PidController> {
 
 /// The loop structure of `task`.
 pub fn pid_design(task: &Task) -> Result<Design> {
+    #[cfg(feature = "aircraft")]
+    if task.name() == crate::multi_agent::NAME {
+        return crate::multi_agent::pid_design(task);
+    }
     Ok(entry(task.name())?.pid)
 }
 

@@ -25,6 +25,8 @@
 mod controllers;
 #[cfg(feature = "eval")]
 pub mod eval;
+#[cfg(feature = "aircraft")]
+mod multi_agent;
 mod registry;
 mod scenarios;
 
@@ -32,6 +34,8 @@ mod scenarios;
 pub use controllers::{Baseline, pid, pid_design, pid_gains, pid_gains_from};
 #[cfg(feature = "eval")]
 pub use eval::score;
+#[cfg(feature = "aircraft")]
+pub use multi_agent::{Agent, agents, multi_agent_patrol};
 pub use registry::{task, task_names};
 pub use scenarios::{FIELD, field_scenario, under_scenario};
 #[cfg(feature = "pid")]

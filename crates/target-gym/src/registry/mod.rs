@@ -47,10 +47,13 @@ fn entries() -> impl Iterator<Item = &'static Entry> {
     FAMILIES.iter().copied().flatten()
 }
 
+fn unversioned(name: &str) -> &str {
+    name.strip_suffix(&format!("-v{}", Task::VERSION)).unwrap_or(name)
+}
+
 /// The entry of a name or an id.
 pub(crate) fn entry(name: &str) -> Result<&'static Entry> {
-    let bare = name.strip_suffix(&format!("-v{}", Task::VERSION)).unwrap_or(name);
-    let found = entries().find(|entry| entry.name == bare);
+    let found = entries().find(|entry| entry.name == unversioned(name));
     found.ok_or_else(|| Error::unknown("task", name, task_names()))
 }
 
@@ -61,5 +64,9 @@ pub fn task_names() -> impl Iterator<Item = &'static str> {
 
 /// The task with this name (`cstr`) or id (`cstr-v1`), under its scored parameters.
 pub fn task(name: &str) -> Result<Task> {
+    #[cfg(feature = "aircraft")]
+    if unversioned(name) == crate::multi_agent::NAME {
+        return crate::multi_agent_patrol();
+    }
     (entry(name)?.build)()
 }

@@ -18,5 +18,5 @@ pub fn of(task: &Task) -> Vec<Task> {
 
 /// The tasks outside the registry, which keep the parts of the contract that need no controller.
 pub fn unregistered() -> Vec<Task> {
-    Vec::new()
+    target_gym::task("multi_agent_patrol").into_iter().collect()
 }
