@@ -5,6 +5,8 @@ mod params;
 mod physics;
 mod poison;
 mod task;
+#[cfg(test)]
+mod tests;
 mod thermal;
 
 use tg_core::{Result, Task};

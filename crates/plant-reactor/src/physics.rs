@@ -1,7 +1,5 @@
 //! The core: neutrons, heat and poisons, coupled through the reactivity.
 
-use std::cell::Cell;
-
 use tg_core::prelude::*;
 
 use crate::kinetics::{Kinetics, Neutrons};
@@ -74,6 +72,9 @@ pub fn rk4_under_power<S: Real, R: Record<S>>(
     powers: [S; 3],
     rates: impl Fn(&R, S) -> R,
 ) {
-    let stage = Cell::new(0usize);
-    rk4(x, h, 1, |x| rates(x, powers[stage.replace(stage.get() + 1).div_ceil(2)]));
+    let mut stage = 0;
+    rk4(x, h, 1, |x| {
+        stage += 1;
+        rates(x, powers[stage / 2])
+    });
 }

@@ -4,6 +4,8 @@ mod params;
 mod physics;
 mod steady;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use tg_core::{Result, Task};
 

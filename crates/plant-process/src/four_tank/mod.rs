@@ -3,6 +3,8 @@
 mod params;
 mod physics;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use tg_core::{Result, Task};
 

@@ -22,8 +22,8 @@ const MICROMOLAR: f64 = 1e6;
 const WATER: f64 = 1e-2;
 /// The pH of 1 µmol/L of H⁺, and of OH⁻.
 const UNIT_PH: [f64; 2] = [6.0, 8.0];
-/// The corrections never come near this count.
-const MOST_CORRECTIONS: usize = 24;
+/// Enough for a guess that is many decades too high, as it can be when the two pK lie close.
+const MOST_CORRECTIONS: usize = 64;
 
 record! {
     /// The buffer's constants as one ion meets them.

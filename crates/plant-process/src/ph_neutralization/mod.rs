@@ -4,6 +4,8 @@ mod chemistry;
 mod params;
 mod physics;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use tg_core::{Result, Task};
 

@@ -16,7 +16,7 @@ parameters! {
         /// Proportional gain of the split.
         split_proportional: f64 = 2.5 => param("").within(0.1, 10.0),
         /// Integral gain of the split.
-        split_integral: f64 = 0.3 => param("1/min").within(1e-3, 5.0),
+        split_integral: f64 = 0.3 => param("1/min").within(0.01, 30.0),
         /// The bottoms' weight in the separation's error; the distillate has the rest.
         separation_weight: f64 = 0.35 => param("").within(0.0, 1.0),
         /// Proportional gain of the separation.

@@ -10,6 +10,8 @@ const TRIM_TIME: f64 = 200.0;
 const SETTLING_TIME: f64 = 300.0;
 /// The filter through which the levels' movement is judged, s.
 const MOVEMENT_TIME: f64 = 20.0;
+/// How far above `h_min` the override holds an upper tank, m.
+const GUARD: f64 = 0.01;
 /// The override lets an upper tank approach its guard level with this time constant, in steps.
 const APPROACH_STEPS: f64 = 4.0;
 
@@ -32,8 +34,6 @@ parameters! {
         pump_2_level_3: f64 = 0.03 => param("1/s").within(-1.0, 1.0),
         /// Pump 2 on tank 4.
         pump_2_level_4: f64 = 0.0 => param("1/s").within(-1.0, 1.0),
-        /// How far above `h_min` the override holds an upper tank.
-        guard: f64 = 0.015 => param("m").within(0.01, 0.08),
     }
 }
 
@@ -124,7 +124,7 @@ impl Law for Loops {
             pumps,
             outlets: [jet * of_tank("a", 0)?, jet * of_tank("a", 1)?],
             voltage: span_of(task, "v_min", "v_max")?,
-            guard_level: p.number("h_min")? + g.guard,
+            guard_level: p.number("h_min")? + GUARD,
             trim_rate: dt / TRIM_TIME,
             movement: Lag::new(MOVEMENT_TIME, dt),
         })
