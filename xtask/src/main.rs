@@ -4,6 +4,7 @@ mod align;
 mod compare;
 mod record;
 mod reference;
+mod test;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Run every check that a change must pass.
+    Test(test::Args),
     /// Check single steps against those of the reference package.
     Align(align::Args),
     /// Run our controllers on the reference package's own episodes.
@@ -29,6 +32,7 @@ fn in_checkout(path: &str) -> PathBuf {
 
 fn main() -> Result<()> {
     match Command::parse() {
+        Command::Test(args) => test::run(&args),
         Command::Align(args) => align::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::RecordBaselines(args) => record::run(&args),
