@@ -59,9 +59,12 @@ pub fn pid_design(task: &Task) -> Result<Design> {
     Ok(entry(task.name())?.pid)
 }
 
-/// The shipped gains of `task`. A task that has not been tuned yet has its first guess.
+/// The shipped gains of `task`: those tuned for its `field` scenario if it has an imperfect sensor
+/// or actuator, and otherwise the nominal ones. A task not yet tuned has its first guess.
 pub fn pid_gains(task: &Task) -> Result<ParamSet> {
-    let (guess, path) = (pid_design(task)?.first_guess(), format!("gains/{}.toml", task.name()));
+    let (guess, effects) = (pid_design(task)?.first_guess(), task.effects());
+    let perfect = effects.sensors().is_empty() && effects.actuators().is_empty();
+    let path = format!("gains/{}{}.toml", if perfect { "" } else { "field/" }, task.name());
     match tg_data::text(&path) {
         Some(text) => gains_from_toml(task.name(), &guess, text).map_err(|e| Error::file(path, e)),
         None => Ok(guess),

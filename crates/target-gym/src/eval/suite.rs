@@ -12,16 +12,19 @@ pub enum Suite {
     /// The scored parameters, with perfect instruments.
     #[default]
     Nominal,
+    /// The shipped `field` scenarios: imperfect instruments and uncertain parameters.
+    Field,
 }
 
 impl Suite {
     /// Every one.
-    pub const ALL: &[Self] = &[Self::Nominal];
+    pub const ALL: &[Self] = &[Self::Nominal, Self::Field];
 
     /// Its name, which is also that of its records' folder.
     pub fn name(self) -> &'static str {
         match self {
             Self::Nominal => "nominal",
+            Self::Field => crate::FIELD,
         }
     }
 
@@ -29,6 +32,7 @@ impl Suite {
     pub fn task(self, name: &str) -> Result<Task> {
         match self {
             Self::Nominal => crate::task(name),
+            Self::Field => crate::under_scenario(&crate::task(name)?, crate::FIELD),
         }
     }
 

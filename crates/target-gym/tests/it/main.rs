@@ -9,6 +9,7 @@ mod dynamics;
 mod episodes;
 #[cfg(feature = "pid")]
 mod pid;
+mod scenarios;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
