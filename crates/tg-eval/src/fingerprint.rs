@@ -4,6 +4,7 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 use tg_core::random::Stream;
 use tg_core::{Controller, Exact, Result, Role, Rollout, SeedSet, Task};
@@ -48,13 +49,13 @@ impl Fingerprint {
     /// uses too), and the exact bits of a short run under it. It must have `probe.lanes` lanes.
     pub fn of_controller(
         task: &Task,
-        settings: &serde_json::Value,
+        settings: &Json,
         controller: &mut dyn Controller,
         probe: Probe,
     ) -> Result<Self> {
         let (mut hasher, mut steps) = (Hasher::default(), 0);
         hasher.text(&Self::of_task(task)?.0);
-        hasher.text(&sorted(settings));
+        hasher.json(settings);
         Rollout::new(task, &SeedSet::Validation.first(probe.lanes))?.watch(
             controller,
             &mut |step| {
@@ -73,14 +74,10 @@ impl Fingerprint {
 
     /// Covers the task's fingerprint and a control law, but not the plant's last bits: what
     /// a residual policy depends on. `policy` has one lane, and answers fixed observations.
-    pub fn of_law(
-        task: &Task,
-        settings: &serde_json::Value,
-        policy: &mut dyn tg_core::Policy,
-    ) -> Result<Self> {
+    pub fn of_law(task: &Task, settings: &Json, policy: &mut dyn tg_core::Policy) -> Result<Self> {
         let mut hasher = Hasher::default();
         hasher.text(&Self::of_task(task)?.0);
-        hasher.text(&sorted(settings));
+        hasher.json(settings);
         let mut action = vec![0.0; task.layout().actions.len()];
         for stretch in 0..STRETCHES {
             let mut sums = vec![0.0; action.len()];
@@ -121,10 +118,14 @@ impl Hasher {
         self.0.update(text);
     }
 
+    fn json(&mut self, value: &Json) {
+        self.text(&canonical(value).to_string());
+    }
+
     /// Everything that the task was set up with, which its open-loop probe may not show.
     fn settings(&mut self, task: &Task) {
-        self.text(&sorted(&serde_json::json!(task.params())));
-        self.text(&sorted(&serde_json::json!(task.scenario())));
+        self.json(&json!(task.params()));
+        self.json(&json!(task.scenario()));
     }
 
     fn open_loop(&mut self, task: &Task, stretch: u32) -> Result<()> {
@@ -139,11 +140,14 @@ impl Hasher {
     }
 }
 
-/// JSON in which the order of declaration does not show.
-fn sorted(value: &serde_json::Value) -> String {
-    let mut value = value.clone();
-    value.sort_all_objects();
-    value.to_string()
+/// JSON in which neither the order of declaration shows, nor any option that is left unset.
+fn canonical(value: &Json) -> Json {
+    let Json::Object(entries) = value else { return value.clone() };
+    let mut entries: serde_json::Map<_, _> =
+        entries.iter().map(|(key, value)| (key.clone(), canonical(value))).collect();
+    entries.retain(|_, value| !value.is_null() && *value != json!({}));
+    entries.sort_keys();
+    entries.into()
 }
 
 /// Is shown an observation, and the reward and margins that came with it.

@@ -5,19 +5,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tg_core::{
-    Batch, Controller, Error, Outcome, Progress, Result, Rollout, Task, Value, position,
-};
+use tg_core::{Batch, Controller, Error, Outcome, Progress, Result, Rollout, position};
 
 use crate::Trial;
 use crate::response::Gauge;
 
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Progress) -> Result<ControlFlow<()>>;
-
-/// The parameters that `task` draws anew for each episode.
-pub(crate) fn drawn_names(task: &Task) -> Vec<&'static str> {
-    task.effects().randomized().map(|(name, _)| name).collect()
-}
 
 /// Runs `rollout`. An error or a panic on the way is a system fault of all its episodes.
 pub(crate) fn measure(
@@ -80,21 +73,21 @@ struct Meter {
     gauges: Vec<Gauge>,
     travel: f64,
     last_action: Vec<f32>,
-    drawn: BTreeMap<String, Value>,
+    drawn: BTreeMap<String, f64>,
 }
 
 impl Meter {
     fn new(plant: &Batch, lane: usize) -> Result<Self> {
-        let (terms, own) = (plant.task().terms(), plant.lane_task(lane)?);
+        let (terms, key) = (plant.task().terms(), plant.key(lane)?);
         let gauges = terms.tracked.iter().map(|t| Gauge::new(t.floor, terms.seconds_per_step));
-        let value = |name: &str| Ok((name.to_owned(), own.params().get(name)?));
+        let drawn = plant.task().drawn(key).into_iter();
         Ok(Self {
-            seed: plant.key(lane)?.seed,
+            seed: key.seed,
             steps: 0,
             gauges: gauges.collect(),
             travel: 0.0,
             last_action: Vec::new(),
-            drawn: drawn_names(plant.task()).into_iter().map(value).collect::<Result<_>>()?,
+            drawn: drawn.map(|(name, value)| (name.to_owned(), value)).collect(),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tg_core::{Error, Health, Outcome, Result, Task, Value, position};
+use tg_core::{Error, Health, Outcome, Result, Task, position};
 
 use crate::stored::check_format;
 use crate::{Fingerprint, Response};
@@ -55,7 +55,7 @@ pub struct Trial {
     pub health: Option<Health>,
     /// The parameters that were drawn for this episode.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub drawn: BTreeMap<String, Value>,
+    pub drawn: BTreeMap<String, f64>,
 }
 
 impl Trials {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 pub use read::{Frames, Run, SavedEpisode};
 use serde::{Deserialize, Serialize};
+use tg_core::scenario::Scenario;
 use tg_core::{Field, Result, Task, Value};
 pub use write::Writer;
 
@@ -30,11 +31,15 @@ pub struct Manifest {
     pub fingerprint: Fingerprint,
     /// Every parameter.
     pub params: BTreeMap<String, Value>,
+    /// The rest of its scenario, with any setpoint files read in.
+    pub scenario: Scenario,
 }
 
 impl Manifest {
     /// The version of the three files' layout.
     pub const FORMAT: u32 = 1;
+    /// The largest that is read, in bytes. It may hold long setpoint schedules.
+    const MAX_BYTES: u64 = 256 << 20;
 
     fn new(task: &Task, controller: &str) -> Result<Self> {
         Ok(Self {
@@ -43,12 +48,14 @@ impl Manifest {
             controller: controller.to_owned(),
             fingerprint: Fingerprint::of_task(task)?,
             params: task.params().iter().map(|(spec, v)| (spec.name.to_owned(), v)).collect(),
+            scenario: task.scenario().clone(),
         })
     }
 
     /// The task that was run, given the one of the same name as it is shipped.
     pub fn restore(&self, shipped: &Task) -> Result<Task> {
-        shipped.with_all(self.params.iter().map(|(name, &value)| (name, value)))
+        let params = self.params.iter().map(|(name, &value)| (name, value));
+        shipped.with_all(params)?.with_scenario(&self.scenario)
     }
 }
 
@@ -75,6 +82,13 @@ fn heading(name: &str, unit: &str) -> String {
 
 fn headings(group: &str, fields: &[Field]) -> Vec<String> {
     fields.iter().map(|field| heading(&format!("{group}.{}", field.name), field.unit)).collect()
+}
+
+/// The parameters that `task` draws for each episode, with their headings.
+fn drawn_headings(task: &Task) -> Result<Vec<(&'static str, String)>> {
+    let unit = |name| task.params().spec(name).map(|spec| spec.unit);
+    let names = task.effects().randomized().map(|(name, _)| name);
+    names.map(|name| Ok((name, heading(&format!("drawn.{name}"), unit(name)?)))).collect()
 }
 
 /// A spreadsheet takes a cell that starts with one of these for a formula, or drops the mark.

@@ -7,11 +7,10 @@ use std::str::FromStr;
 
 use csv::StringRecord;
 use serde::Serialize;
-use tg_core::files::{MAX_SETTINGS_BYTES, read_text};
-use tg_core::{Batch, Error, Outcome, Result, Task, Value};
+use tg_core::files::read_text;
+use tg_core::{Error, Outcome, Result, Task};
 
-use super::{EPISODES, Frame, MANIFEST, Manifest, TRAJECTORY, heading, headings};
-use crate::measure::drawn_names;
+use super::{EPISODES, Frame, MANIFEST, Manifest, TRAJECTORY, drawn_headings, headings};
 use crate::stored::from_json;
 
 /// A run that [`Writer`](super::Writer) wrote.
@@ -40,7 +39,7 @@ pub struct SavedEpisode {
     #[serde(rename = "return")]
     pub total_reward: Option<f64>,
     /// The parameters that were drawn for it.
-    pub drawn: BTreeMap<String, Value>,
+    pub drawn: BTreeMap<String, f64>,
     /// The plant before the first step.
     pub start: Frame,
 }
@@ -51,7 +50,7 @@ impl Run {
     pub fn open(path: &Path, shipped: impl FnOnce(&str) -> Result<Task>) -> Result<Self> {
         let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path).to_owned();
         let path = folder.join(MANIFEST);
-        let text = read_text(&path, MAX_SETTINGS_BYTES)?;
+        let text = read_text(&path, Manifest::MAX_BYTES)?;
         let run = from_json("run", Manifest::FORMAT, &text).and_then(|manifest: Manifest| {
             Ok(Self { task: manifest.restore(&shipped(&manifest.task)?)?, manifest, folder })
         });
@@ -65,13 +64,12 @@ impl Run {
             ["episode", "seed", "outcome", "reason", "steps", "return"].map(|n| sheet.column(n));
         let [episode, seed, outcome, reason, steps, total] =
             [episode?, seed?, outcome?, reason?, steps?, total?];
-        let observed = headings("start.observation", Batch::new(task, 1)?.observations());
+        let observed = headings("start.observation", task.observations());
         let observation = sheet.columns(&observed)?;
         let state = sheet.columns(&headings("start.state", &task.layout().state))?;
         let mut drawn = Vec::new();
-        for name in drawn_names(task) {
-            let unit = task.params().spec(name)?.unit;
-            drawn.push((name, sheet.column(&heading(&format!("drawn.{name}"), unit))?));
+        for (name, heading) in drawn_headings(task)? {
+            drawn.push((name, sheet.column(&heading)?));
         }
         let parse = move |row: &Sheet| {
             let reason = row.text(reason);
@@ -110,7 +108,7 @@ impl Run {
     pub fn frames(&self, episode: u64) -> Result<Frames> {
         let (saved, layout) = (self.episode(episode)?, self.task.layout());
         let sheet = Sheet::open(self.folder.join(TRAJECTORY))?;
-        let observed = headings("observation", Batch::new(&self.task, 1)?.observations());
+        let observed = headings("observation", self.task.observations());
         let faulted = matches!(saved.outcome, Outcome::PolicyFault(_) | Outcome::SystemFault(_));
         Ok(Frames {
             episode,

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tempfile::NamedTempFile;
 use tg_core::files::{draft, write_atomically};
-use tg_core::{Batch, Controller, Error, Outcome, Result, Rollout, Task};
+use tg_core::{Controller, Error, Outcome, Result, Rollout, Task};
 
-use super::{EPISODES, Frame, MANIFEST, Manifest, NOT_PLAIN, TRAJECTORY, heading, headings};
-use crate::measure::{drawn_names, measure};
+use super::{EPISODES, Frame, MANIFEST, Manifest, NOT_PLAIN, TRAJECTORY, drawn_headings, headings};
+use crate::measure::measure;
 use crate::stored::invalid;
 use crate::{OnStatus, Status, Trial};
 
@@ -19,6 +19,7 @@ use crate::{OnStatus, Status, Trial};
 pub struct Writer {
     task: Task,
     manifest: Manifest,
+    drawn_names: Vec<&'static str>,
     folder: PathBuf,
     episodes: Sheet,
     trajectory: Sheet,
@@ -28,29 +29,27 @@ pub struct Writer {
 impl Writer {
     /// Starts a run of `task` in `folder`, which is made if need be.
     pub fn create(folder: &Path, task: &Task, controller: &str) -> Result<Self> {
-        let (layout, plant) = (task.layout(), Batch::new(task, 1)?);
-        let mut drawn = Vec::new();
-        for name in drawn_names(task) {
-            drawn.push(heading(&format!("drawn.{name}"), task.params().spec(name)?.unit));
-        }
+        let layout = task.layout();
+        let (drawn_names, drawn) = drawn_headings(task)?.into_iter().unzip();
         let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
         let episodes = [
             owned(&["episode", "seed", "outcome", "reason", "steps", "return"]),
             drawn,
-            headings("start.observation", plant.observations()),
+            headings("start.observation", task.observations()),
             headings("start.state", &layout.state),
         ];
         let trajectory = [
             owned(&["episode", "step", "time (s)", "reward"]),
             headings("action", &layout.actions),
             headings("residual", &layout.residuals),
-            headings("observation", plant.observations()),
+            headings("observation", task.observations()),
             headings("state", &layout.state),
         ];
         std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         Ok(Self {
             task: task.clone(),
             manifest: Manifest::new(task, controller)?,
+            drawn_names,
             folder: folder.to_owned(),
             episodes: Sheet::create(folder.join(EPISODES), &episodes.concat())?,
             trajectory: Sheet::create(folder.join(TRAJECTORY), &trajectory.concat())?,
@@ -127,8 +126,8 @@ impl Writer {
         let mark = if reason.starts_with(NOT_PLAIN) { "'" } else { "" };
         let head =
             (self.written, seed, outcome.name(), format!("{mark}{reason}"), steps, total_reward);
-        let value = |name| trial.drawn.get(name).map(ToString::to_string);
-        let drawn: Vec<_> = drawn_names(&self.task).into_iter().map(value).collect();
+        let value = |name: &&str| trial.drawn.get(*name);
+        let drawn: Vec<_> = self.drawn_names.iter().map(value).collect();
         self.episodes.row((head, drawn, &start.observation, &start.state))
     }
 

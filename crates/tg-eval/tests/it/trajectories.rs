@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use tg_core::{Controller, Error, Outcome, Result, Single};
+use tg_core::{Controller, Error, Outcome, Result, Single, assert_near};
 use tg_eval::trajectory::{Frame, Run, Writer};
-use tg_eval::{Trial, unwatched};
+use tg_eval::{Fingerprint, Trial, unwatched};
 
 use crate::{Failing, assert_refused, disk_error, proportional, run, toy};
 
@@ -100,4 +100,27 @@ fn an_edited_file_reads_the_same_or_says_what_is_wrong() {
     assert_refused(edited(text.replace("\n1,2,", "\n1,9,")), "line 23: `step` is `9`");
     assert_refused(edited(text.replace("\n1,3,", "\n7,3,")), "step 3 of episode 1 is missing");
     assert_refused(frames(folder.path(), 4), "no episode 4");
+}
+
+#[test]
+fn a_run_keeps_its_scenario_and_each_episodes_draws() {
+    let scenario = serde_json::json!({
+        "randomize": {"roughness": {"candidates": [0.01, 0.02, 0.04], "encoding": {"type": "log"}}},
+        "sensors": {"level": {"bias": 0.25}},
+    });
+    let task = toy::task().with_scenario(&serde_json::from_value(scenario).unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = Writer::create(folder.path(), &task, "idle").unwrap();
+    let mut idle = |_: &[f32], action: &mut [f32]| action.fill(0.0);
+    (0..6).for_each(|seed| drop(writer.run(seed, &mut idle, &mut unwatched).unwrap()));
+    writer.finish().unwrap();
+
+    let run = open(folder.path());
+    assert_eq!(Fingerprint::of_task(&run.task).unwrap(), run.manifest.fingerprint);
+    assert_ne!(Fingerprint::of_task(&toy::task()).unwrap(), run.manifest.fingerprint);
+    for saved in run.episodes().unwrap().map(Result::unwrap) {
+        let last = run.frames(saved.episode).unwrap().last().unwrap().unwrap();
+        assert_near!(last.observation[3].into(), saved.drawn["roughness"].log10(), 1e-6);
+        assert_ne!(last.observation[0], last.state[0]);
+    }
 }
