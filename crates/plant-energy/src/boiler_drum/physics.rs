@@ -134,7 +134,7 @@ impl<S: Real> Boiler<S> {
     /// The change per second of the contents.
     #[inline(always)]
     fn rates(&self, x: &Contents<S>, flows: &Flows<S>) -> Contents<S> {
-        let p = x.pressure.clip(PRESSURE_LIMITS[0], PRESSURE_LIMITS[1]);
+        let p = x.pressure;
         let (rho_w, rho_s) = (WATER_DENSITY.at(p), STEAM_DENSITY.at(p));
         let (h_w, h_s) = (WATER_ENTHALPY.at(p), STEAM_ENTHALPY.at(p));
         let (latent, warming) = (h_s - h_w, TEMPERATURE.slope(p));

@@ -10,7 +10,10 @@ use super::params::Params;
 const BETZ_LIMIT: f64 = 0.593;
 /// The rotor is held above this speed, rad/s, since torque is power over speed.
 const SLOWEST: f64 = 1e-3;
+/// Keeps the two factors of a split exponential within single precision.
+const LARGEST_EXPONENT: f64 = 30.0;
 const SUBSTEPS: usize = 2;
+const STAGES: usize = 4 * SUBSTEPS;
 
 record! {
     pub struct Machine<S> {
@@ -22,13 +25,14 @@ record! {
         torque: S => unit("N·m").range(25e3, 47.4e3),
     }
 
-    /// Cp = (rise·q − by_pitch·β − offset)·exp(−stall·q) + by_ratio·λ, for a pitch β in degrees and
-    /// a tip-speed ratio λ, where q = 1/(λ + 0.08·β) − 0.035/(β³ + 1).
+    /// Cp = (rise·q − by_pitch·β − offset)·exp(exponent − stall·q) + by_ratio·λ, for a pitch β in
+    /// degrees and a tip-speed ratio λ, where q = 1/(λ + 0.08·β) − 0.035/(β³ + 1).
     pub struct Blades<S> {
         rise: S,
         by_pitch: S,
         offset: S,
         stall: S,
+        exponent: S,
         by_ratio: S,
     }
 
@@ -48,8 +52,10 @@ record! {
         /// One over the time constant, 1/s.
         pitch_response: S,
         torque: Span<S>,
-        /// One over the time constant, 1/s.
-        torque_response: S,
+        /// The share of the gap between torque and demand that is left at each stage of a step.
+        torque_stages: [S; STAGES],
+        /// The share that is left at its end.
+        torque_memory: S,
         /// s.
         substep: S,
     }
@@ -60,6 +66,8 @@ impl Turbine<f64> {
         let (pitch_response, torque_response) = (1.0 / p.pitch_tau, 1.0 / p.torque_tau);
         require_stable(p.delta_t, SUBSTEPS, torque_response, "the generator (`torque_tau`)")?;
         require_stable(p.delta_t, SUBSTEPS, pitch_response, "the pitch drive (`pitch_tau`)")?;
+        let (substep, mut torque_memory) = (p.delta_t / SUBSTEPS as f64, 1.0);
+        let torque_stages = stages(&mut torque_memory, substep, |gap| -gap * torque_response);
         let inertia = p.rotor_inertia + p.gear * p.gear * p.generator_inertia;
         Ok(Self {
             blades: Blades {
@@ -67,6 +75,7 @@ impl Turbine<f64> {
                 by_pitch: p.cp_c1 * p.cp_c3,
                 offset: p.cp_c1 * p.cp_c4,
                 stall: p.cp_c5,
+                exponent: 0.0,
                 by_ratio: p.cp_c6,
             },
             radius: p.radius,
@@ -77,45 +86,82 @@ impl Turbine<f64> {
             pitch_rate: Span::new([-p.pitch_rate_max, p.pitch_rate_max]),
             pitch_response,
             torque: Span::new([0.0, p.torque_max]),
-            torque_response,
-            substep: p.delta_t / SUBSTEPS as f64,
+            torque_stages,
+            torque_memory,
+            substep,
         })
     }
 }
 
+/// `exp(x)`, by a short series wherever that is exact to the rounding of the rotor speed.
+#[inline(always)]
+fn exp_of_small<S: Real>(x: S) -> S {
+    let small = x.abs().at_most(if S::DOUBLE { 0.0 } else { 0.3 });
+    let series = x.polynomial([1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);
+    if small.all() { series } else { S::select(small, series, x.exp()) }
+}
+
+/// The q of [`Blades`].
+#[inline(always)]
+fn inverse_ratio<S: Real>(ratio: S, pitch: S) -> S {
+    pitch.mul_add(0.08, ratio).recip() - S::from(0.035) / pitch.square().mul_add(pitch, 1.0)
+}
+
 impl<S: Real> Blades<S> {
+    /// The same blades with the exponential's value at `q` taken into their coefficients, so that
+    /// near there only a small exponent is left.
+    #[inline(always)]
+    fn centred_on(&self, q: S) -> Self {
+        let exponent = (self.stall * q).clip(-LARGEST_EXPONENT, LARGEST_EXPONENT);
+        let factor = (-exponent).exp();
+        let (rise, by_pitch, offset) =
+            (self.rise * factor, self.by_pitch * factor, self.offset * factor);
+        Self { rise, by_pitch, offset, exponent, ..*self }
+    }
+
     /// The share of the wind's power that the rotor takes.
     #[inline(always)]
     pub fn power_coefficient(&self, ratio: S, pitch: S) -> S {
-        let fine_pitch = S::from(0.035) / pitch.square().mul_add(pitch, 1.0);
-        let q = pitch.mul_add(0.08, ratio).recip() - fine_pitch;
+        let q = inverse_ratio(ratio, pitch);
         let lift = self.rise.mul_add(q, -self.by_pitch.mul_add(pitch, self.offset));
-        lift.mul_add((-self.stall * q).exp(), self.by_ratio * ratio).clip(0.0, BETZ_LIMIT)
+        let attached = exp_of_small(q.mul_add(-self.stall, self.exponent));
+        lift.mul_add(attached, self.by_ratio * ratio).clip(0.0, BETZ_LIMIT)
     }
 }
 
 impl<S: Real> Turbine<S> {
     /// One step in a steady `wind`, m/s, under constant demands.
+    ///
+    /// Neither drive depends on the rotor, so their stages are taken first.
     #[inline(always)]
     pub fn advance(&self, x: &mut Machine<S>, wind: S, pitch_demand: S, torque_demand: S) {
         let (ratio_per_speed, supply) = (self.radius / wind, self.capture * wind * wind.square());
+        let blades = self.blades.centred_on(inverse_ratio(x.speed * ratio_per_speed, x.pitch));
+        let pitches = stages(
+            &mut x.pitch,
+            self.substep,
+            #[inline(always)]
+            |pitch| self.pitch_rate.clip((pitch_demand - pitch) * self.pitch_response),
+        );
+        let torque_gap = x.torque - torque_demand;
+        let (settled, unsettled) = (-self.braking * torque_demand, -self.braking * torque_gap);
+        let mut stage = 0;
         rk4(
-            x,
+            &mut x.speed,
             self.substep,
             SUBSTEPS,
             #[inline(always)]
-            |x| {
-                let speed = x.speed.max(SLOWEST);
-                let share = self.blades.power_coefficient(speed * ratio_per_speed, x.pitch);
-                Machine {
-                    speed: share.mul_add(supply / speed, -self.braking * x.torque),
-                    pitch: self.pitch_rate.clip((pitch_demand - x.pitch) * self.pitch_response),
-                    torque: (torque_demand - x.torque) * self.torque_response,
-                }
+            |speed: &S| {
+                let speed = speed.max(SLOWEST);
+                let share = blades.power_coefficient(speed * ratio_per_speed, pitches[stage]);
+                let generator = unsettled.mul_add(self.torque_stages[stage], settled);
+                stage += 1;
+                share.mul_add(supply / speed, generator)
             },
         );
         x.speed = x.speed.max(SLOWEST);
-        (x.pitch, x.torque) = (self.pitch.clip(x.pitch), self.torque.clip(x.torque));
+        x.pitch = self.pitch.clip(x.pitch);
+        x.torque = self.torque.clip(torque_gap.mul_add(self.torque_memory, torque_demand));
     }
 
     /// Electrical power, W.
@@ -123,4 +169,22 @@ impl<S: Real> Turbine<S> {
     pub fn power(&self, x: &Machine<S>) -> S {
         self.conversion * x.torque * x.speed
     }
+}
+
+/// Takes a `drive` through one step, and returns its value at each Runge-Kutta stage.
+#[inline(always)]
+fn stages<S: Real>(drive: &mut S, substep: S, rate: impl Fn(S) -> S) -> [S; STAGES] {
+    let (mut values, mut stage) = ([*drive; STAGES], 0);
+    rk4(
+        drive,
+        substep,
+        SUBSTEPS,
+        #[inline(always)]
+        |&value: &S| {
+            values[stage] = value;
+            stage += 1;
+            rate(value)
+        },
+    );
+    values
 }
