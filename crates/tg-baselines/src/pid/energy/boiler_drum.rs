@@ -119,7 +119,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = Memory<S>;
     type Action<S: Real> = [S; 2];
-    const SEARCH: Search = Search { episodes: 512, candidates: 2500, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 512, candidates: 3000, travel_cost: 0.04 };
 
     fn coefficients(g: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let (p, dt) = (task.params(), task.terms().seconds_per_step);

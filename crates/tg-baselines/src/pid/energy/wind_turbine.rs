@@ -9,14 +9,16 @@ use crate::pid::prelude::*;
 
 /// In a lull, torque is shed between these shares of the way from the stall trip to rated speed.
 const SHEDDING: [f64; 2] = [0.3, 0.7];
+/// In a gust, pitch and torque both brake between these shares of the way to the overspeed trip.
+const PROTECTION: [f64; 2] = [0.8, 0.92];
 
 parameters! {
     /// Gains. Speeds are shares of rated speed.
     pub struct Gains {
         /// Speed setpoint, as a share of the way from rated speed to the overspeed trip.
-        speed_setpoint: f64 = 0.1 => param("").within(-0.8, 0.8),
+        speed_setpoint: f64 = 0.1 => param("").within(-0.8, 0.6),
         /// Rise of that setpoint per share of the greatest power that is asked for.
-        setpoint_by_load: f64 = 0.0 => param("").within(-2.0, 4.0),
+        setpoint_by_load: f64 = 0.0 => param("").within(-0.5, 1.0),
         /// Proportional gain from speed to pitch.
         proportional: f64 = 100.0 => param("deg").within(5.0, 1000.0),
         /// Integral gain.
@@ -61,6 +63,7 @@ record! {
         pitch_braking_slope: S,
         torque_lead: S,
         shedding: Span<S>,
+        protection: Span<S>,
     }
 
     /// What it reads.
@@ -117,6 +120,7 @@ impl Law for Loops {
             pitch_braking_slope: g.pitch_braking_slope * dt,
             torque_lead: g.torque_lead * torque_memory / (1.0 - torque_memory),
             shedding: Span::new(SHEDDING.map(|share| trips.low + share * (1.0 - trips.low))),
+            protection: Span::new(PROTECTION.map(|share| 1.0 + share * (trips.high - 1.0))),
         })
     }
 
@@ -133,7 +137,9 @@ impl Law for Loops {
         let trend = c.trend.follow(&mut m.trend, speed - m.speed.measurement);
         let setpoint = c.setpoint_by_load.mul_add(load - 0.8, c.speed_setpoint);
         let demand = c.speed.step(&mut m.speed, setpoint, speed, 0.0);
-        let gap = (demand - y.pitch).clip(-c.pitch_reach, c.pitch_reach);
+        let overspeed = c.protection.share(speed).clip(0.0, 1.0);
+        let gap =
+            overspeed.mul_add(c.pitch_reach, demand - y.pitch).clip(-c.pitch_reach, c.pitch_reach);
 
         // The mean pitch of this step less that of the last.
         let feathering = c.pitch_approach.mul_add(gap, y.pitch - m.pitch) * 0.5;
@@ -141,6 +147,7 @@ impl Law for Loops {
         let braking = c.pitch_braking_slope.mul_add(y.pitch, c.pitch_braking) * feathering;
         let expected = c.momentum.mul_add(trend, speed - braking).max(c.shedding.low);
         let torque = load / expected * c.shedding.share(speed).clip(0.0, 1.0);
+        let torque = overspeed.mul_add(torque.complement(), torque);
         let torque = c.torque_lead.mul_add(torque - y.torque * 0.01, torque);
         [c.pitch.action_for(y.pitch + gap), torque.mul_add(2.0, -1.0)]
     }
