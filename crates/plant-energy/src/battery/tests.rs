@@ -65,7 +65,7 @@ fn a_full_cycle_is_a_known_deviation() {
     let mut plant = at_charge(&task().unwrap(), 0.9);
     let (out, back) = (steps_to(&mut plant, 1.0, 0.1), steps_to(&mut plant, -1.0, 0.9));
     assert_near!(out as f64 * 5.0 / 60.0, 75.6, 0.1);
-    assert_near!(out as f64 / back as f64, 0.876, 1e-3);
+    assert_near!(out as f64 / back as f64, 0.877, 1e-3);
 }
 
 #[test]

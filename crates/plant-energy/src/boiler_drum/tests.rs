@@ -60,13 +60,20 @@ fn the_risers_void_drives_a_typical_circulation() {
 }
 
 #[test]
-fn the_metal_stores_over_half_of_the_heat() {
+fn the_metal_stores_over_half_of_the_heat_and_slows_the_pressure() {
+    let metal = |p: f64| 3e5 * 550.0 * TEMPERATURE.at(p);
+    let stored = |p: f64| {
+        let water = 58.0 * WATER_DENSITY.at(p) * WATER_ENTHALPY.at(p);
+        water + 30.0 * STEAM_DENSITY.at(p) * STEAM_ENTHALPY.at(p) - 88.0 * 1e5 * p + metal(p)
+    };
+    assert_near!((metal(85.5) - metal(84.5)) / (stored(85.5) - stored(84.5)), 0.576, 1e-3);
+    // The share is smaller at constant mass, where the water also expands.
     let rise = |changes| {
         let mut plant = balanced(changes);
         plant.step(&[(FIRING + 1e6) / 1.2e8 - 1.0, DRAW / 100.0 - 1.0]).unwrap();
         plant.get("pressure").unwrap() - 85.0
     };
-    assert_near!(1.0 - rise("") / rise("m_metal = 0.0"), 0.53, 0.03);
+    assert_near!(1.0 - rise("") / rise("m_metal = 0.0"), 0.407, 1e-3);
 }
 
 #[test]
