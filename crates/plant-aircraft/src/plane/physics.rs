@@ -3,7 +3,7 @@
 use tg_core::prelude::*;
 
 use super::params::Params;
-use crate::airframe::{Airflow, Airframe, Held, LINEAR_LIMIT, SUBSTEPS, Systems, Wind};
+use crate::airframe::{Airflow, Airframe, Held, LINEAR_LIMIT, Systems, Wind, integrate};
 
 record! {
     pub struct Motion<S> {
@@ -61,41 +61,39 @@ pub fn fly<S: Real>(
     S::compiled(
         #[inline(always)]
         || {
-            let airspeed_squared = airflow(motion, wind).speed_squared;
-            let held = airframe.actuate(systems, controls, motion.z, airspeed_squared);
-            rk4(
-                motion,
+            let Motion { x, z, x_dot, z_dot, theta, theta_dot } = *motion;
+            let (mut position, mut velocity) = ([x, z, theta], [x_dot, z_dot, theta_dot]);
+            let held =
+                airframe.actuate(systems, controls, z, airflow(velocity, wind).speed_squared);
+            integrate(
+                &mut position,
+                &mut velocity,
                 airframe.substep,
-                SUBSTEPS,
                 #[inline(always)]
-                |motion| rates(airframe, motion, &held, wind),
+                |position, velocity| accelerations(airframe, &held, position, velocity, wind),
             );
+            let ([x, z, theta], [x_dot, z_dot, theta_dot]) = (position, velocity);
+            *motion = Motion { x, z, x_dot, z_dot, theta, theta_dot };
         },
     );
 }
 
-/// The change per second of the motion.
+/// The accelerations along x, along z and in pitch.
 #[inline(always)]
-pub fn rates<S: Real>(
+pub fn accelerations<S: Real>(
     airframe: &Airframe<S>,
-    m: &Motion<S>,
     held: &Held<S>,
+    [_, z, theta]: [S; 3],
+    velocity: [S; 3],
     wind: [S; 2],
-) -> Motion<S> {
-    let a = airframe.accelerations(held, airflow(m, wind), m.z, [m.theta, m.theta_dot], 1.0);
-    Motion {
-        x: m.x_dot,
-        z: m.z_dot,
-        x_dot: a.forward.clip(-LINEAR_LIMIT, LINEAR_LIMIT),
-        z_dot: a.up.clip(-LINEAR_LIMIT, LINEAR_LIMIT),
-        theta: m.theta_dot,
-        theta_dot: a.pitch,
-    }
+) -> [S; 3] {
+    let a = airframe.accelerations(held, airflow(velocity, wind), z, [theta, velocity[2]], 1.0);
+    [a.forward.clip(-LINEAR_LIMIT, LINEAR_LIMIT), a.up.clip(-LINEAR_LIMIT, LINEAR_LIMIT), a.pitch]
 }
 
 #[inline(always)]
-fn airflow<S: Real>(m: &Motion<S>, wind: [S; 2]) -> Airflow<S> {
-    let (forward, up) = (m.x_dot - wind[0], m.z_dot - wind[1]);
+fn airflow<S: Real>([x_dot, z_dot, _]: [S; 3], wind: [S; 2]) -> Airflow<S> {
+    let (forward, up) = (x_dot - wind[0], z_dot - wind[1]);
     Airflow { forward, up, speed_squared: forward.mul_add(forward, up.square()) }
 }
 

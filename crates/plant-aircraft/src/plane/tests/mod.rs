@@ -1,0 +1,3 @@
+mod cruise;
+mod published;
+mod task;
