@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use serde::Serialize;
 
 use crate::kernel::Kernels;
+use crate::record::{load, store};
 use crate::slopes::SlopeKernels;
 use crate::{Env, Field, Isa, Parameters, Record, Result, Terms, kernel, slopes, unit};
 
@@ -37,6 +38,8 @@ pub struct Plant {
     pub(crate) slopes: fn(Isa) -> SlopeKernels,
     pub(crate) exact: Kernels<f64>,
     pub(crate) exact_slopes: SlopeKernels<f64>,
+    /// From coefficients and a state, writes its residuals and margins.
+    pub(crate) assess: fn(&[f64], &[f64], [&mut [f64]; 2]),
 }
 
 impl Plant {
@@ -62,7 +65,7 @@ impl Plant {
             coefficient_count: E::Coefficients::<f64>::LEN,
             coefficients: |mut slots, coefficients| {
                 let params = E::Params::read(&mut slots);
-                crate::record::store::<f64, _>(&E::coefficients(&params)?, coefficients);
+                store::<f64, _>(&E::coefficients(&params)?, coefficients);
                 Ok(E::Noise::<f64>::LEN > 0 && E::is_noisy(&params))
             },
             terms: |mut slots| E::terms(&E::Params::read(&mut slots)),
@@ -70,6 +73,11 @@ impl Plant {
             slopes: |isa| isa.run_narrow(slopes::Compile::<E>(PhantomData)),
             exact: Kernels::of::<E, f64>(),
             exact_slopes: SlopeKernels::of::<E, f64, f64>(),
+            assess: |coefficients, state, [residuals, margins]| {
+                let (c, x) = (load::<f64, _>(coefficients), load::<f64, _>(state));
+                store::<f64, _>(&E::residuals::<f64>(&c, &x), residuals);
+                store::<f64, _>(&E::margins::<f64>(&c, &x), margins);
+            },
         }
     }
 }

@@ -266,6 +266,16 @@ impl Task {
         fill_coefficients(&self.0.plant, slots, coefficients)
     }
 
+    /// The residuals and the margins of `state`, without taking a step.
+    pub fn assess(&self, state: &[f64]) -> Result<[Vec<f64>; 2]> {
+        let layout = self.layout();
+        crate::check_length("the state", layout.state.len(), state.len())?;
+        let mut residuals = vec![0.0; layout.residuals.len()];
+        let mut margins = vec![0.0; layout.margins.len()];
+        (self.0.plant.assess)(self.coefficients(), state, [&mut residuals, &mut margins]);
+        Ok([residuals, margins])
+    }
+
     /// How many uniforms its reset kernel takes.
     pub fn reset_draws(&self) -> usize {
         self.0.plant.reset_draws
