@@ -19,12 +19,14 @@
 //! ```
 //!
 //! The features `aircraft`, `process`, `energy` and `reactor` choose the plants, `pid`, `tune`
-//! and `mpc` the controllers, and `eval` scoring. All are on by default.
+//! and `mpc` the controllers, `eval` scoring, and `media` dashboards. All are on by default.
 
 #[cfg(feature = "pid")]
 mod controllers;
 #[cfg(feature = "eval")]
 pub mod eval;
+#[cfg(feature = "media")]
+pub mod media;
 #[cfg(feature = "aircraft")]
 mod multi_agent;
 mod registry;
