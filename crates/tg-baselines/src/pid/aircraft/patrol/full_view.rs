@@ -48,7 +48,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = Memory<S>;
     type Action<S: Real> = [S; 3];
-    const SEARCH: Search = Search { episodes: 128, candidates: 5000, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 48, candidates: 3500, ..Search::DEFAULT };
 
     fn coefficients(gains: &Gains, task: &Task) -> Result<Wingman<f64>> {
         Wingman::new(gains, task)
