@@ -1,8 +1,10 @@
 //! `cargo xtask compare`: our controllers on the reference's episodes, start and draws transferred.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use cpu_time::ThreadTime;
 use serde::Deserialize;
 use serde_json::json;
 use target_gym::{Baseline, Episode, Exact, Outcome, Rollout, Task, mean_return, threads};
@@ -16,7 +18,7 @@ pub struct Args {
     /// Run only this task. May be repeated.
     #[arg(long = "task", value_name = "TASK")]
     tasks: Vec<String>,
-    /// Run only this controller. May be repeated.
+    /// Run only this controller. May be repeated [default: pid, causal-mpc and mpc].
     #[arg(long = "controller", value_name = "NAME")]
     controllers: Vec<Baseline>,
     /// Print one JSON object per task.
@@ -41,8 +43,7 @@ struct Recorded {
 
 pub fn run(args: &Args) -> Result<()> {
     let folder = args.dir.clone().unwrap_or(crate::in_checkout("data/reference/episodes"));
-    let baselines =
-        if args.controllers.is_empty() { &[Baseline::Pid][..] } else { &args.controllers };
+    let baselines = if args.controllers.is_empty() { Baseline::LINES } else { &args.controllers };
     for path in reference::files(&folder, &args.tasks)? {
         let object = compare(&path, baselines).with_context(|| path.display().to_string())?;
         if args.json {
@@ -69,16 +70,24 @@ fn compare(path: &Path, baselines: &[Baseline]) -> Result<serde_json::Value> {
     });
     for &baseline in baselines {
         let episodes = threads::map(&file.episodes, |recorded| replay(&task, recorded, baseline));
-        let episodes = episodes.into_iter().collect::<Result<Vec<_>>>()?;
+        let (episodes, spent): (Vec<_>, Vec<_>) = episodes.into_iter().collect::<Result<_>>()?;
         let trips = episodes.iter().filter(|episode| episode.outcome != Outcome::Completed).count();
         let key = baseline.name().replace('-', "_");
         object[&key] = json!(rounded(mean_return(&episodes)));
         object[format!("{key}_trips")] = json!(trips);
+        if baseline != Baseline::Pid {
+            let steps: u32 = episodes.iter().map(|episode| episode.steps).sum();
+            let each = spent.iter().sum::<Duration>().as_secs_f64() * 1e3 / f64::from(steps.max(1));
+            let prefix = if baseline == Baseline::Mpc { String::new() } else { format!("{key}_") };
+            object[format!("{prefix}decision_ms")] = json!((each * 1e4).round() / 1e4);
+        }
     }
     Ok(object)
 }
 
-fn replay(task: &Task, recorded: &Recorded, baseline: Baseline) -> Result<Episode> {
+/// An episode, and the processor time of its decisions. That includes the plant's own steps, of
+/// which a decision takes dozens.
+fn replay(task: &Task, recorded: &Recorded, baseline: Baseline) -> Result<(Episode, Duration)> {
     let single =
         |values: Vec<f64>| values.into_iter().map(|value| value as f32).collect::<Vec<_>>();
     let mut rollout = Rollout::new(task, &[recorded.seed])?;
@@ -86,7 +95,9 @@ fn replay(task: &Task, recorded: &Recorded, baseline: Baseline) -> Result<Episod
     rollout.set_state(0, &single(reference::state_of(task, &recorded.state, own.state())?))?;
     let noise = recorded.draws.iter().map(|draws| reference::noise_of(task, draws).map(single));
     rollout.set_noise(noise.collect::<Result<_>>()?);
-    rollout.run(&mut *baseline.controller(task, 1)?)?.pop().context("no episode was run")
+    let (mut controller, started) = (baseline.controller(task, 1)?, ThreadTime::try_now()?);
+    let episode = rollout.run(&mut *controller)?.pop().context("no episode was run")?;
+    Ok((episode, started.try_elapsed()?))
 }
 
 #[cfg(test)]

@@ -75,7 +75,7 @@ fn record(args: &Args, task: &Task, path: &Path) -> Result<()> {
         false => TaskRecords::default(),
     };
     records.keep_only(&Baseline::ALL.iter().map(|baseline| baseline.name()).collect::<Vec<_>>());
-    for &baseline in if args.controllers.is_empty() { Baseline::ALL } else { &args.controllers } {
+    for &baseline in if args.controllers.is_empty() { Baseline::LINES } else { &args.controllers } {
         let label = format!("{:<20} {:<11}", task.name(), baseline.name());
         if !args.force && records.current(baseline.name(), || baseline.fingerprint(task))?.is_ok() {
             println!("{label} current");

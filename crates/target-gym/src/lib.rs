@@ -34,6 +34,8 @@ mod scenarios;
 
 #[cfg(feature = "pid")]
 pub use controllers::{Baseline, pid, pid_design, pid_gains, pid_gains_from};
+#[cfg(feature = "mpc")]
+pub use controllers::{mpc_settings, mpc_settings_from};
 #[cfg(feature = "eval")]
 pub use eval::score;
 #[cfg(feature = "aircraft")]

@@ -62,12 +62,19 @@ pub struct Control {
     /// PID gains from `tg tune`, in place of the shipped ones.
     #[arg(long, value_name = "FILE")]
     pub gains: Option<PathBuf>,
+    /// A file of MPC settings, which replace the shipped ones that it names.
+    #[arg(long, value_name = "FILE", conflicts_with = "gains")]
+    pub settings: Option<PathBuf>,
 }
 
 impl Control {
-    /// What results call it. A PID with the user's gains is not the baseline.
+    /// What results call it. One with the user's gains or settings is not the baseline.
     pub fn name(&self) -> &'static str {
-        if self.gains.is_some() { "custom-pid" } else { self.controller.name() }
+        match (&self.gains, &self.settings) {
+            (Some(_), _) => "custom-pid",
+            (_, Some(_)) => "custom-mpc",
+            _ => self.controller.name(),
+        }
     }
 
     /// Runs these episodes of `task`, on every core.
@@ -78,6 +85,10 @@ impl Control {
 
     /// The controller, for `lanes` lanes of `task`.
     pub fn build(&self, task: &Task, lanes: usize) -> Result<Box<dyn Controller + Send>> {
+        if let Some(path) = &self.settings {
+            let settings = target_gym::mpc_settings_from(task, path)?;
+            return Ok(self.controller.planning_with(task, settings, lanes)?);
+        }
         let Some(path) = &self.gains else { return Ok(self.controller.controller(task, lanes)?) };
         ensure!(self.controller == Baseline::Pid, "--gains goes with --controller pid");
         let gains = target_gym::pid_gains_from(task, path)?;

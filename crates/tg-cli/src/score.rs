@@ -40,7 +40,7 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     let scoring = Scoring {
         episodes: args.episodes,
         seed_set: if args.validation { SeedSet::Validation } else { SeedSet::Scored },
-        against: if args.against.is_empty() { Baseline::ALL } else { &args.against }.to_vec(),
+        against: if args.against.is_empty() { Baseline::LINES } else { &args.against }.to_vec(),
         afresh: args.afresh,
     };
     let (bar, mut scores) = (progress(tasks.len() * args.episodes, "")?, Vec::new());

@@ -31,6 +31,8 @@ impl Baseline {
     pub fn settings(self, task: &Task) -> Result<serde_json::Value> {
         match self {
             Self::Pid => Ok(json!({"pid": pid_gains(task)?})),
+            #[cfg(feature = "mpc")]
+            _ => Ok(json!({"pid": pid_gains(task)?, "planners": crate::mpc_settings(task)?})),
         }
     }
 

@@ -29,7 +29,7 @@ pub struct Scoring {
 
 impl Default for Scoring {
     fn default() -> Self {
-        let against = Baseline::ALL.to_vec();
+        let against = Baseline::LINES.to_vec();
         Self { episodes: RECORDED_EPISODES, seed_set: SeedSet::Scored, against, afresh: false }
     }
 }
