@@ -100,5 +100,26 @@ fn main() -> Result<()> {
     };
     let episodes = Rollout::new(&task, &Vec::from_iter(0..1024))?.run(&mut policy)?;
     println!("proportional control: {:.1} of 200", mean_return(&episodes));
+    #[cfg(feature = "mpc")]
+    plan(&task)?;
+    Ok(())
+}
+
+/// The planners and the estimator need nothing more than the plant above.
+#[cfg(feature = "mpc")]
+fn plan(task: &Task) -> Result<()> {
+    use target_gym::baselines::mpc::{CausalMpc, Mpc, Planner, Settings};
+
+    let seeds = [0, 1, 2, 3];
+    for planner in [Planner::Qp, Planner::Gradient, Planner::Sampling] {
+        let mut mpc =
+            Mpc::new(task, &Settings::default().with_planner(planner), None, seeds.len())?;
+        let episodes = Rollout::new(task, &seeds)?.run(&mut mpc)?;
+        println!("MPC, {planner:?} planner: {:.1} of 200", mean_return(&episodes));
+    }
+    // This one sees the level alone, and works out the demand.
+    let mut causal = CausalMpc::new(task, &Settings::default(), None, seeds.len())?;
+    let episodes = Rollout::new(task, &seeds)?.run(&mut causal)?;
+    println!("causal MPC: {:.1} of 200", mean_return(&episodes));
     Ok(())
 }

@@ -13,9 +13,9 @@ pub(crate) struct Belief {
     pub(super) actions: Vec<f32>,
     /// The state that the slowest sensor last reported on.
     pub(super) state: Vec<f32>,
-    /// What each lagging sensor showed then, less its noise.
-    pub(super) lagged: Vec<f64>,
-    /// Of the unknowns, then of `lagged`.
+    /// The [extras](super::scope::Scope) at that time.
+    pub(super) extras: Vec<f64>,
+    /// Of the unknowns, then of the extras.
     pub(super) covariance: Matrix,
     /// The error assumed of one step of the model, as a share of each field's range.
     pub(super) doubt: f64,
@@ -35,7 +35,7 @@ impl Belief {
         let singles = [&self.observations, &self.actions, &self.state, &self.drift];
         to.extend([self.seen as f64, self.doubt]);
         to.extend(singles.into_iter().flatten().map(|&value| f64::from(value)));
-        to.extend(self.lagged.iter().chain(&self.lean).copied().chain(self.covariance.entries()));
+        to.extend(self.extras.iter().chain(&self.lean).copied().chain(self.covariance.entries()));
     }
 
     pub fn load(&mut self, from: &mut impl Iterator<Item = f64>) {
@@ -43,7 +43,7 @@ impl Belief {
         (self.seen, self.doubt) = (next() as u32 as usize, next());
         let singles = [&mut self.observations, &mut self.actions, &mut self.state, &mut self.drift];
         singles.into_iter().flatten().for_each(|value| *value = next() as f32);
-        self.lagged.iter_mut().chain(&mut self.lean).for_each(|value| *value = next());
+        self.extras.iter_mut().chain(&mut self.lean).for_each(|value| *value = next());
         (0..self.covariance.rows()).for_each(|row| self.covariance[row].fill_with(&mut next));
     }
 }

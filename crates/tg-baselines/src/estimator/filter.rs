@@ -13,7 +13,7 @@ use crate::mpc::model::{Model, Tangent};
 /// The filter of a task, which any number of [`Belief`]s can share.
 ///
 /// An update's variables are the unknowns, the action and the noise, which are inputs of the
-/// step, and then what the lagging sensors showed.
+/// step, and then the extras.
 #[derive(Clone, Debug)]
 pub(crate) struct Filter {
     scope: Scope,
@@ -24,6 +24,20 @@ pub(crate) struct Filter {
     step: Tangent,
     noise_variances: Vec<f64>,
     trust: Trust,
+}
+
+/// A step as it is expected to go, before its observation is in.
+struct Expected {
+    inputs: Vec<f32>,
+    extras: Vec<f64>,
+    /// The slopes of its outputs by each drawn parameter.
+    by_parameter: Vec<Vec<f64>>,
+}
+
+impl Expected {
+    fn extras(&self, changes: &[f64]) -> Vec<f64> {
+        self.extras.iter().zip(changes).map(|(extra, change)| extra + change).collect()
+    }
 }
 
 impl Filter {
@@ -48,13 +62,14 @@ impl Filter {
     /// The belief before anything is seen.
     pub fn blank(&self) -> Belief {
         let (sizes, scope) = (self.model.sizes, &self.scope);
-        let (kept, estimated) = (scope.delay + 1, scope.unknowns.len() + scope.lags.len());
+        let (kept, estimated, median) =
+            (scope.delay + 1, scope.estimated(), self.start.median(scope));
         Belief {
             seen: 0,
             observations: vec![0.0; kept * sizes.observations],
             actions: vec![0.0; kept * sizes.actions],
-            state: self.start.median(scope).iter().map(|&value| value as f32).collect(),
-            lagged: vec![0.0; scope.lags.len()],
+            state: median.state.iter().map(|&value| value as f32).collect(),
+            extras: median.extras,
             covariance: Matrix::zeros(estimated, estimated),
             doubt: self.trust.model_error,
             lean: vec![0.0; scope.observed().len()],
@@ -77,6 +92,7 @@ impl Filter {
             self.begin(belief, &seen, time.saturating_sub(delay));
         }
         let mut state = belief.state.clone();
+        self.model.set_coefficients(&self.coefficients(belief));
         for action in belief.actions.chunks(sizes.actions).skip(delay + 1 - time.min(delay)) {
             self.place(&state, action, &belief.drift);
             self.model.differentiate(&mut self.step);
@@ -85,25 +101,21 @@ impl Filter {
         state
     }
 
+    /// The plant's coefficients, with the drawn parameters at their estimates.
+    pub fn coefficients(&self, belief: &Belief) -> Vec<f64> {
+        self.scope.drawn.coefficients(&belief.extras[self.scope.parameter_extras()])
+    }
+
     /// Starts the estimate from `seen` alone: at a reset, or when no step can explain it.
     fn begin(&self, belief: &mut Belief, seen: &[f32], time: usize) {
-        let Belief { state, covariance, doubt, lean, drift, .. } = self.blank();
-        (belief.state, belief.covariance, belief.doubt) = (state, covariance, doubt);
-        (belief.lean, belief.drift) = (lean, drift);
-        let (scope, unknowns) = (&self.scope, self.scope.unknowns.len());
-        if let Some((state, covariance)) = self.start.fit(scope, seen, doubt) {
-            belief.state = state.iter().map(|&value| value as f32).collect();
-            (0..unknowns).for_each(|row| {
-                belief.covariance[row][..unknowns].copy_from_slice(&covariance[row])
-            });
+        let Belief { observations, actions, seen: count, .. } =
+            std::mem::replace(belief, self.blank());
+        (belief.observations, belief.actions, belief.seen) = (observations, actions, count);
+        if let Some((outset, covariance)) = self.start.fit(&self.scope, seen, belief.doubt) {
+            belief.state = outset.state.iter().map(|&value| value as f32).collect();
+            (belief.extras, belief.covariance) = (outset.extras, covariance);
         }
         belief.state[self.model.sizes.state - 1] = time as f32;
-        let precisions = scope.precisions(seen);
-        for (own, lag) in scope.lags.iter().enumerate() {
-            belief.lagged[own] = seen[lag.observation].into();
-            belief.covariance[unknowns + own][unknowns + own] =
-                precisions[lag.reading].deviation.powi(2);
-        }
     }
 
     fn place(&mut self, state: &[f32], action: &[f32], drift: &[f32]) {
@@ -115,7 +127,7 @@ impl Filter {
 
     fn prior(&self, belief: &Belief) -> Prior {
         let (unknowns, inputs) = (&self.scope.unknowns, self.varied.len());
-        let count = inputs + self.scope.lags.len();
+        let count = inputs + belief.extras.len();
         let (mut covariance, mut doubtful) = (Matrix::zeros(count, count), vec![0.0; count]);
         let estimated = || (0..unknowns.len()).chain(inputs..count).enumerate();
         for (row, variable) in estimated() {
@@ -127,6 +139,9 @@ impl Filter {
             covariance[own][own] += (ROUNDING * f64::from(belief.state[unknown.field])).powi(2);
             doubtful[own] = if unknown.is_dynamic { unknown.scale } else { 0.0 };
         }
+        for (extra, offset) in self.scope.offset_extras().zip(&self.scope.offsets) {
+            covariance[inputs + extra][inputs + extra] += offset.wander;
+        }
         let first_draw = inputs - self.noise_variances.len();
         doubtful[unknowns.len()..first_draw].fill(1.0);
         for (own, &variance) in (first_draw..).zip(&self.noise_variances) {
@@ -135,33 +150,40 @@ impl Filter {
         Prior { covariance, doubtful, doubt: belief.doubt }
     }
 
-    /// Takes the step whose inputs are `expected` and then changed by `changes`.
-    fn linearise(
-        &mut self,
-        expected: &[f32],
-        lagged: &[f64],
-        changes: &[f64],
-        seen: &[f32],
-    ) -> Linearised {
-        let Self { scope, model, varied, step, .. } = self;
-        for (&input, change) in varied.iter().zip(changes) {
-            step.inputs[input] = (f64::from(expected[input]) + change) as f32;
+    /// The slope of one of the step's outputs by a variable.
+    fn slope(&self, step: &Expected, variable: usize, output: usize) -> f64 {
+        match variable.checked_sub(self.varied.len() + self.scope.parameter_extras().start) {
+            Some(parameter) => step.by_parameter[parameter][output],
+            None if variable < self.varied.len() => self.step.slopes(output)[variable].into(),
+            None => 0.0,
         }
-        model.differentiate(step);
-        let mut misfit = scope.differences(seen, &step.outputs[model.sizes.state..]);
-        let mut slopes = Matrix::zeros(changes.len(), misfit.len());
-        for (reading, observation) in scope.observed().enumerate() {
-            let own = &step.slopes(model.sizes.state + observation)[..varied.len()];
-            own.iter()
-                .enumerate()
-                .for_each(|(variable, &slope)| slopes[variable][reading] = slope.into());
+    }
+
+    /// Takes the `expected` step with the variables changed by `changes`.
+    fn linearise(&mut self, expected: &Expected, changes: &[f64], seen: &[f32]) -> Linearised {
+        let (first_extra, first_observation) = (self.varied.len(), self.model.sizes.state);
+        let extras = expected.extras(&changes[first_extra..]);
+        for (&input, change) in self.varied.iter().zip(changes) {
+            self.step.inputs[input] = (f64::from(expected.inputs[input]) + change) as f32;
         }
-        for ((variable, lag), shown) in (varied.len()..).zip(&scope.lags).zip(lagged) {
-            let moved = f64::from(seen[lag.observation]) - shown - changes[variable];
-            let (moved, misfit) = (scope.wrapped(lag.reading, moved), &mut misfit[lag.reading]);
-            *misfit = moved + lag.approach * (*misfit - moved);
-            (0..varied.len()).for_each(|input| slopes[input][lag.reading] *= lag.approach);
-            slopes[variable][lag.reading] = 1.0 - lag.approach;
+        let scope = &self.scope;
+        self.model.set_coefficients(&scope.drawn.coefficients(&extras[scope.parameter_extras()]));
+        self.model.differentiate(&mut self.step);
+
+        let mut misfit = scope.differences(seen, &self.step.outputs[first_observation..]);
+        let outputs: Vec<usize> = scope.observed().map(|own| first_observation + own).collect();
+        let slope = |variable, reading: usize| self.slope(expected, variable, outputs[reading]);
+        let mut slopes = Matrix::from_fn(changes.len(), outputs.len(), slope);
+        for (extra, lag) in scope.lags.iter().enumerate() {
+            let moved =
+                scope.wrapped(lag.reading, f64::from(seen[lag.observation]) - extras[extra]);
+            misfit[lag.reading] = moved + lag.approach * (misfit[lag.reading] - moved);
+            (0..changes.len()).for_each(|variable| slopes[variable][lag.reading] *= lag.approach);
+            slopes[first_extra + extra][lag.reading] = 1.0 - lag.approach;
+        }
+        for (extra, offset) in scope.offset_extras().zip(&scope.offsets) {
+            misfit[offset.reading] -= extras[extra];
+            slopes[first_extra + extra][offset.reading] = 1.0;
         }
         Linearised { misfit, slopes }
     }
@@ -171,24 +193,31 @@ impl Filter {
         const LINEARISATIONS: usize = 8;
         let (prior, precisions) = (self.prior(belief), self.scope.precisions(seen));
         self.place(&belief.state, &belief.actions[..self.model.sizes.actions], &belief.drift);
-        let (expected, count) = (self.step.inputs.clone(), prior.doubtful.len());
-        let (posterior, last) =
-            update(&prior, &precisions, vec![0.0; count], LINEARISATIONS, |changes| {
-                self.linearise(&expected, &belief.lagged, changes, seen)
-            })?;
+        let (inputs, extras) = (self.step.inputs.clone(), belief.extras.clone());
+        let by_parameter = self.scope.drawn.slopes(&extras[self.scope.parameter_extras()], &inputs);
+        let (expected, count) = (Expected { inputs, extras, by_parameter }, prior.doubtful.len());
+        let linearise = |changes: &[f64]| self.linearise(&expected, changes, seen);
+        let (posterior, mut last) =
+            update(&prior, &precisions, vec![0.0; count], LINEARISATIONS, linearise)?;
 
-        let Scope { unknowns, lags, .. } = &self.scope;
-        let slope = |variable: usize, own: usize| match own.checked_sub(unknowns.len()) {
-            Some(lag) => last.slopes[variable][lags[lag].reading],
-            None if variable >= self.varied.len() => 0.0,
-            None => self.step.slopes(unknowns[own].field)[variable].into(),
-        };
-        let slopes = Matrix::from_fn(count, belief.covariance.rows(), slope);
-        belief.covariance = propagated(&posterior.covariance, &slopes);
+        let (scope, first_extra) = (&self.scope, self.varied.len());
         belief.state.copy_from_slice(&self.step.outputs[..self.model.sizes.state]);
-        for (shown, lag) in belief.lagged.iter_mut().zip(lags) {
+        belief.extras = expected.extras(&posterior.mean[first_extra..]);
+        // What a lagging sensor shows is its predicted reading less its offset.
+        for (extra, offset) in scope.offset_extras().zip(&scope.offsets) {
+            last.misfit[offset.reading] += belief.extras[extra];
+            last.slopes[first_extra + extra][offset.reading] = 0.0;
+        }
+        for (shown, lag) in belief.extras.iter_mut().zip(&scope.lags) {
             *shown = f64::from(seen[lag.observation]) - last.misfit[lag.reading];
         }
+        let slope = |variable: usize, own: usize| match own.checked_sub(scope.unknowns.len()) {
+            None => self.slope(&expected, variable, scope.unknowns[own].field),
+            Some(lag) if lag < scope.lags.len() => last.slopes[variable][scope.lags[lag].reading],
+            Some(extra) => f64::from(variable == first_extra + extra),
+        };
+        let slopes = Matrix::from_fn(count, scope.estimated(), slope);
+        belief.covariance = propagated(&posterior.covariance, &slopes);
         self.learn(belief, &posterior);
         let state = belief.state.iter().map(|&value| f64::from(value));
         state.chain(belief.covariance.entries()).all(f64::is_finite).then_some(())

@@ -6,6 +6,7 @@
 //! it as far as it must, and learns the part of the error that recurs, which removes offsets.
 
 mod belief;
+mod drawn;
 mod filter;
 mod scope;
 mod start;
@@ -26,7 +27,8 @@ pub struct Estimator {
 }
 
 impl Estimator {
-    /// An estimator that knows the nominal parameters of `task` and the sensors of its scenario.
+    /// An estimator that knows the nominal parameters of `task`, and its scenario's sensors and
+    /// ranges of parameters.
     pub fn new(task: &Task, trust: &Trust) -> Result<Self> {
         Settings { estimator: trust.clone(), ..Settings::default() }.validate()?;
         let filter = Filter::new(task, trust)?;

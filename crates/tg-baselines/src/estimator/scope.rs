@@ -1,9 +1,12 @@
 //! What the estimator of a task estimates, and from which readings.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
+use tg_core::scenario::SensorModel;
 use tg_core::{Exact, Field, Result, Role, Task, position};
 
+use super::drawn::Drawn;
 use super::update::Precision;
 use crate::mpc::Trust;
 
@@ -41,11 +44,25 @@ pub(super) struct Lag {
     pub approach: f64,
 }
 
-/// The unknowns and the readings.
+/// A reading whose sensor has an offset that is not known exactly.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Offset {
+    pub reading: usize,
+    pub observation: usize,
+    /// At the start of an episode.
+    pub variance: f64,
+    /// What each step adds to that.
+    pub wander: f64,
+}
+
+/// The readings, and what is estimated from them: the unknowns, then the extras. Those are what
+/// each lagging sensor shows, each sensor's offset, and each drawn parameter.
 #[derive(Clone, Debug)]
 pub(super) struct Scope {
     pub unknowns: Vec<Unknown>,
     pub lags: Vec<Lag>,
+    pub offsets: Vec<Offset>,
+    pub drawn: Drawn,
     /// The longest delay of a reading.
     pub delay: usize,
     readings: Vec<Reading>,
@@ -91,12 +108,37 @@ impl Scope {
             let approach = sensor(observation)?.approach;
             (approach < 1.0).then_some(Lag { reading, observation, approach })
         };
+        let offset = |(reading, &Reading { observation, .. }): (usize, &Reading)| {
+            let SensorModel { bias: [low, high], drift, .. } = sensor(observation)?;
+            // A random walk that goes as far in an episode as the fastest drift does.
+            let wander = drift[0].abs().max(drift[1].abs()).powi(2) * f64::from(task.terms().steps);
+            let variance = (high - low).powi(2) / 12.0;
+            (variance + wander > 0.0).then_some(Offset { reading, observation, variance, wander })
+        };
         Ok(Self {
             unknowns: state.iter().enumerate().filter(independent).map(unknown).collect(),
             lags: readings.iter().enumerate().filter_map(lag).collect(),
+            offsets: readings.iter().enumerate().filter_map(offset).collect(),
+            drawn: Drawn::new(task)?,
             delay: readings.iter().map(|reading| reading.delay).max().unwrap_or(0),
             readings,
         })
+    }
+
+    /// The positions of the offsets among the extras.
+    pub fn offset_extras(&self) -> Range<usize> {
+        self.lags.len()..self.lags.len() + self.offsets.len()
+    }
+
+    /// The positions of the drawn parameters among the extras.
+    pub fn parameter_extras(&self) -> Range<usize> {
+        let first = self.offset_extras().end;
+        first..first + self.drawn.count()
+    }
+
+    /// The number of unknowns and extras.
+    pub fn estimated(&self) -> usize {
+        self.unknowns.len() + self.parameter_extras().end
     }
 
     /// What each sensor reported of the same moment, from the latest observations, oldest first.

@@ -7,11 +7,29 @@ use tg_core::Task;
 use tg_core::kernel::{Look, Targets};
 use tg_core::random::Stream;
 
+use super::drawn::NUDGE;
 use super::scope::{ROUNDING, Scope};
 use super::update::{Linearised, Prior, propagated, update};
 use crate::mpc::matrix::Matrix;
 
-/// A task's reset, as a function of its draws less their mean and of an offset to each unknown.
+/// What a reset leads to.
+#[derive(Clone, Debug)]
+pub(super) struct Outset {
+    pub state: Vec<f64>,
+    pub extras: Vec<f64>,
+    /// As the sensors show it, less their noise.
+    observation: Vec<f64>,
+}
+
+impl Outset {
+    fn estimated(&self, scope: &Scope) -> impl Iterator<Item = f64> {
+        let unknowns = scope.unknowns.iter().map(|unknown| self.state[unknown.field]);
+        unknowns.chain(self.extras.iter().copied())
+    }
+}
+
+/// A task's reset as a function of some variables: its draws less their mean, a change to each
+/// unknown, and the extras.
 #[derive(Clone, Debug)]
 pub(super) struct Start {
     task: Task,
@@ -25,51 +43,55 @@ impl Start {
         let (mut start, mut stream) =
             (Self { task: task.clone(), samples: Vec::new() }, Stream::new(0));
         for _ in 0..SAMPLES {
-            let mut variables: Vec<f64> =
-                (0..task.reset_draws()).map(|_| stream.uniform() - 0.5).collect();
-            variables.resize(variables.len() + scope.unknowns.len(), 0.0);
-            let (_, observation) = start.reset(scope, &variables);
+            let mut variables = vec![0.0; task.reset_draws() + scope.estimated()];
+            variables[..task.reset_draws()].fill_with(|| stream.uniform() - 0.5);
+            let observation = start.reset(scope, &variables).observation;
             start.samples.push((variables, observation));
         }
         start
     }
 
-    /// The state and its observation. Draws beyond (0, 1) carry the reset's ranges on.
-    pub fn reset(&self, scope: &Scope, variables: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    /// Draws beyond (0, 1) carry the reset's ranges on.
+    fn reset(&self, scope: &Scope, variables: &[f64]) -> Outset {
         let (task, kernels) = (&self.task, self.task.exact_kernels());
-        let (draws, offsets) = variables.split_at(task.reset_draws());
+        let (draws, rest) = variables.split_at(task.reset_draws());
+        let (changes, mut extras) =
+            (&rest[..scope.unknowns.len()], rest[scope.unknowns.len()..].to_vec());
+        let coefficients = scope.drawn.coefficients(&extras[scope.parameter_extras()]);
         let uniforms: Vec<f64> = draws.iter().map(|draw| draw + 0.5).collect();
-        let mut state = vec![0.0; task.layout().state.len()];
-        let mut observations = vec![0.0; task.layout().observations.len()];
-        (kernels.reset)(task.coefficients(), &uniforms, &mut state);
-        task.effects().initial_state().iter().for_each(|&(field, value)| state[field] = value);
         let setpoints: Vec<f64> = task.effects().setpoints(0).map(f64::from).collect();
-        scope
-            .unknowns
-            .iter()
-            .zip(offsets)
-            .for_each(|(unknown, offset)| state[unknown.field] += offset);
+        let mut state = vec![0.0; task.layout().state.len()];
+        let mut observation = vec![0.0; task.layout().observations.len()];
+
+        (kernels.reset)(&coefficients, &uniforms, &mut state);
+        task.effects().initial_state().iter().for_each(|&(field, value)| state[field] = value);
+        scope.unknowns.iter().zip(changes).for_each(|(own, change)| state[own.field] += change);
         (kernels.look)(Look {
-            coefficients: task.coefficients(),
+            coefficients: &coefficients,
             state: &mut state,
             derive: true,
             targets: Targets { which: task.effects().scheduled(), rows: &setpoints },
-            observations: &mut observations,
+            observations: &mut observation,
         });
-        (state, observations)
+        for (shown, lag) in extras.iter_mut().zip(&scope.lags) {
+            *shown = observation[lag.observation];
+        }
+        for (extra, offset) in scope.offset_extras().zip(&scope.offsets) {
+            observation[offset.observation] += extras[extra];
+        }
+        Outset { state, extras, observation }
     }
 
-    /// The state that the reset gives with every draw at its median.
-    pub fn median(&self, scope: &Scope) -> Vec<f64> {
-        self.reset(scope, &vec![0.0; self.task.reset_draws() + scope.unknowns.len()]).0
+    /// The reset with every draw at its median.
+    pub fn median(&self, scope: &Scope) -> Outset {
+        self.reset(scope, &vec![0.0; self.task.reset_draws() + scope.estimated()])
     }
 
-    /// The likeliest state given the observation `seen`, and the covariance of its unknowns.
-    pub fn fit(&self, scope: &Scope, seen: &[f32], doubt: f64) -> Option<(Vec<f64>, Matrix)> {
+    /// The likeliest reset given the observation `seen`, and the covariance of what is estimated.
+    pub fn fit(&self, scope: &Scope, seen: &[f32], doubt: f64) -> Option<(Outset, Matrix)> {
         const LINEARISATIONS: usize = 40;
-        /// The step of the differences, as a share of each variable's range.
-        const NUDGE: f64 = 1e-6;
-        let (draws, precisions) = (self.task.reset_draws(), scope.precisions(seen));
+        const UNIFORM: f64 = 1.0 / 12.0;
+        let precisions = scope.precisions(seen);
         let distance = |observation: &[f64]| -> f64 {
             let misfit = scope.differences(seen, observation);
             misfit.iter().zip(&precisions).map(|(misfit, p)| (misfit / p.scale).powi(2)).sum()
@@ -77,43 +99,41 @@ impl Start {
         let distances =
             self.samples.iter().map(|(variables, observed)| (variables, distance(observed)));
         let (nearest, _) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let mut outset = self.reset(scope, nearest);
 
-        let count = nearest.len();
-        let unknown = |variable: usize| variable.checked_sub(draws).map(|own| scope.unknowns[own]);
-        let (mut state, _) = self.reset(scope, nearest);
-        let variance =
-            |v| unknown(v).map_or(1.0 / 12.0, |own| (ROUNDING * state[own.field]).powi(2));
+        // The variance of each variable, and the width of its range if the model may err in it.
+        let mut spreads = vec![(UNIFORM, 0.0); self.task.reset_draws()];
+        let rounding = |field: usize| (ROUNDING * outset.state[field]).powi(2);
+        spreads.extend(scope.unknowns.iter().map(|own| (rounding(own.field), own.scale)));
+        spreads.extend(scope.lags.iter().map(|_| (0.0, 0.0)));
+        spreads.extend(scope.offsets.iter().map(|offset| (offset.variance, 0.0)));
+        spreads.resize(nearest.len(), (UNIFORM, 0.0));
+        let count = spreads.len();
         let prior = Prior {
-            covariance: Matrix::from_fn(
-                count,
-                count,
-                |a, b| if a == b { variance(a) } else { 0.0 },
-            ),
-            doubtful: (0..count).map(|v| unknown(v).map_or(0.0, |own| own.scale)).collect(),
+            covariance: Matrix::from_fn(count, count, |a, b| f64::from(a == b) * spreads[a].0),
+            doubtful: spreads.iter().map(|&(_, scale)| scale).collect(),
             doubt,
         };
-        let mut state_slopes = Matrix::zeros(count, scope.unknowns.len());
+
+        let mut estimated_slopes = Matrix::zeros(count, scope.estimated());
         let (posterior, _) =
             update(&prior, &precisions, nearest.clone(), LINEARISATIONS, |variables| {
-                let observation;
-                (state, observation) = self.reset(scope, variables);
+                outset = self.reset(scope, variables);
                 let mut slopes = Matrix::zeros(count, precisions.len());
-                for variable in 0..count {
-                    let nudge = NUDGE * unknown(variable).map_or(1.0, |own| own.scale);
-                    let mut nudged = variables.to_vec();
+                for (variable, &(_, scale)) in spreads.iter().enumerate() {
+                    let (mut nudged, nudge) =
+                        (variables.to_vec(), NUDGE * if scale > 0.0 { scale } else { 1.0 });
                     nudged[variable] += nudge;
-                    let (moved, observed) = self.reset(scope, &nudged);
-                    let changes = scope.differences(&observed, &observation);
-                    slopes[variable]
-                        .iter_mut()
-                        .zip(changes)
+                    let moved = self.reset(scope, &nudged);
+                    let observed = scope.differences(&moved.observation, &outset.observation);
+                    let estimated =
+                        moved.estimated(scope).zip(outset.estimated(scope)).map(|(a, b)| a - b);
+                    let rows = slopes[variable].iter_mut().chain(&mut estimated_slopes[variable]);
+                    rows.zip(observed.into_iter().chain(estimated))
                         .for_each(|(to, change)| *to = change / nudge);
-                    for (to, own) in state_slopes[variable].iter_mut().zip(&scope.unknowns) {
-                        *to = (moved[own.field] - state[own.field]) / nudge;
-                    }
                 }
-                Linearised { misfit: scope.differences(seen, &observation), slopes }
+                Linearised { misfit: scope.differences(seen, &outset.observation), slopes }
             })?;
-        Some((state, propagated(&posterior.covariance, &state_slopes)))
+        Some((outset, propagated(&posterior.covariance, &estimated_slopes)))
     }
 }

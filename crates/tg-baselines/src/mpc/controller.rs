@@ -109,6 +109,7 @@ impl Policy for CausalMpc {
         self.0.decide(actions, |solver, filter, lane, index, action| {
             let (Some(filter), Some(belief)) = (filter, &mut lane.belief) else { return };
             let state = filter.observe(belief, &observations[index * each..][..each]);
+            solver.course.model.set_coefficients(&filter.coefficients(belief));
             solver.course.model.drift.copy_from_slice(&belief.drift);
             solver.decide(&mut lane.plan, &state, action);
             belief.act(&lane.plan.actuators.positions);

@@ -1,6 +1,6 @@
 //! What a plan costs: the reward it forgoes, with the cusp rounded off, and a few soft charges.
 
-use tg_core::{Result, Task, position};
+use tg_core::{Result, Role, Task, position};
 
 use super::matrix::Quadratic;
 use super::model::{LANES, Model, Row, Sizes, Tangent};
@@ -163,9 +163,11 @@ fn widths(task: &Task, cost: &Cost) -> Result<Vec<[f32; 2]>> {
     for field in fields {
         let own = tracked.iter().find(|tracked| tracked.residual == field.name);
         let alike = tracked.iter().find(|tracked| unit_of(&tracked.residual) == Some(field.unit));
-        widths.push(own.or(alike).map_or([UNTRACKED_FLOOR, f64::INFINITY], |tracked| {
-            [tracked.floor, SHARE_OF_ENVELOPE * tracked.envelope]
-        }));
+        widths.push(match own.or(alike) {
+            _ if field.role == Role::Constant => [0.0; 2],
+            Some(tracked) => [tracked.floor, SHARE_OF_ENVELOPE * tracked.envelope],
+            None => [UNTRACKED_FLOOR, f64::INFINITY],
+        });
     }
     for (name, &floor) in &cost.floors {
         widths[position("residual", fields, name)?] = [floor, f64::INFINITY];
