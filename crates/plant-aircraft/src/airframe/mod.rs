@@ -9,6 +9,8 @@ pub mod atmosphere;
 mod engine;
 mod params;
 mod stages;
+#[cfg(test)]
+mod tests;
 mod wind;
 
 use std::f64::consts::PI;

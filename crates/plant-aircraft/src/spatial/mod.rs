@@ -5,6 +5,8 @@
 
 mod params;
 mod records;
+#[cfg(test)]
+mod tests;
 
 use std::f64::consts::PI;
 
