@@ -133,3 +133,18 @@ fn impossible_settings_are_refused_by_name() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn with_the_wings_level_it_is_the_airliner_in_a_plane() {
+    let mut spatial = Exact::new(&heading().unwrap(), 0);
+    let mut planar = Exact::new(&crate::plane::hold().unwrap(), 0);
+    planar.set("z", spatial.get("z").unwrap()).unwrap();
+    for step in 0..60 {
+        let elevator = 0.6 * f64::from(step).sin() - 0.2;
+        spatial.step(&[0.3, elevator, 0.0]).unwrap();
+        planar.step(&[0.3, elevator]).unwrap();
+        for name in ["x", "z", "x_dot", "z_dot", "theta", "theta_dot", "fuel"] {
+            assert_near!(spatial.get(name).unwrap(), planar.get(name).unwrap(), 1e-9);
+        }
+    }
+}

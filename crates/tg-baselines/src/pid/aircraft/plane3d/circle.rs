@@ -26,7 +26,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = PathMemory<S>;
     type Action<S: Real> = [S; 3];
-    const SEARCH: Search = Search { episodes: 96, candidates: 8000, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 64, candidates: 5000, ..Search::DEFAULT };
 
     fn coefficients(gains: &PathGains, task: &Task) -> Result<PathPilot<f64>> {
         PathPilot::new(gains, task)

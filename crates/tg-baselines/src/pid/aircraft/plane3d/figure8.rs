@@ -1,5 +1,6 @@
 //! Follows the figure-8 by keeping count of its phase τ, from which its heading, curvature and
 //! slope are fed forward. The observed heading is a staircase, and serves only for the first fix.
+//! The observed offset ripples with the path's chords, so it is blended with the integrated drift.
 
 use super::{Course, Instruments, PathGains, PathMemory, PathPilot, Profile};
 use crate::pid::prelude::*;
@@ -13,6 +14,8 @@ parameters! {
         turn_lead: f64 = 1.8 => param("s").within(0.0, 5.0),
         /// Rate at which the phase is drawn to the one that the path's altitude implies.
         phase_gain: f64 = 0.1 => param("1/s").within(0.005, 0.9),
+        /// Time constant with which the offset follows the observed one.
+        offset_filter: f64 = 3.0 => param("s").within(2.0, 20.0),
     }
 }
 
@@ -25,6 +28,7 @@ record! {
         phase_gain: S,
         /// m.
         amplitude: S,
+        offset_filter: Lag<S>,
     }
 
     /// What it reads.
@@ -45,6 +49,8 @@ record! {
         phase: S,
         /// The path's heading there, rad.
         first_heading: S,
+        /// The offset to the left of the path, carried half a step ahead, m.
+        offset: S,
     }
 }
 
@@ -58,7 +64,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = Memory<S>;
     type Action<S: Real> = [S; 3];
-    const SEARCH: Search = Search { episodes: 64, candidates: 6000, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 32, candidates: 4000, travel_cost: 0.06 };
 
     fn coefficients(gains: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let path = PathPilot::new(&gains.path, task)?;
@@ -66,13 +72,14 @@ impl Law for Loops {
         // A nearly level path says little of the phase, which is then left to dead reckoning.
         let per_metre = amplitude / (amplitude * amplitude + 100.0);
         let phase_gain = gains.phase_gain * path.pilot.autopilot.delta_t * per_metre;
-        Ok(Coefficients { path, turn_lead: gains.turn_lead, phase_gain, amplitude })
+        let offset_filter = Lag::new(gains.offset_filter, path.pilot.autopilot.delta_t);
+        Ok(Coefficients { path, turn_lead: gains.turn_lead, phase_gain, amplitude, offset_filter })
     }
 
     #[inline(always)]
     fn start<S: Real>(c: &Coefficients<S>, y: &Readings<S>) -> Memory<S> {
         let path = c.path.start(&y.instruments);
-        Memory { path, phase: S::from(0.0), first_heading: y.path_heading }
+        Memory { path, first_heading: y.path_heading, ..Memory::zeros() }
     }
 
     #[inline(always)]
@@ -82,7 +89,12 @@ impl Law for Loops {
         let here = Point::at(memory.phase, y.target_radius);
         let heading = here.sin.atan2(S::from(1.0)).mul_add(3.0, memory.first_heading);
         let (sin_heading, cos_heading) = heading.sin_cos();
-        let offset = y.to_path_x * sin_heading - y.to_path_y * cos_heading;
+        let observed = y.to_path_x * sin_heading - y.to_path_y * cos_heading;
+        let drift = instruments.velocity_y * cos_heading - instruments.velocity_x * sin_heading;
+        let half_drift = drift * autopilot.delta_t * 0.5;
+        memory.offset += half_drift;
+        let offset = c.offset_filter.follow(&mut memory.offset, observed);
+        memory.offset += half_drift;
 
         let along =
             instruments.velocity_x.mul_add(cos_heading, instruments.velocity_y * sin_heading);

@@ -41,7 +41,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = AutopilotMemory<S>;
     type Action<S: Real> = [S; 3];
-    const SEARCH: Search = Search { episodes: 128, candidates: 8000, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 64, candidates: 5000, ..Search::DEFAULT };
 
     fn coefficients(gains: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let Gains { heading_gain, heading_lead, .. } = *gains;

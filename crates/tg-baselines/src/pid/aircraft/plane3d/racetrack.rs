@@ -49,7 +49,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = PathMemory<S>;
     type Action<S: Real> = [S; 3];
-    const SEARCH: Search = Search { episodes: 64, candidates: 6000, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 64, candidates: 4000, ..Search::DEFAULT };
 
     fn coefficients(gains: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let Gains { turn_lead, turn_blend, .. } = *gains;
