@@ -44,9 +44,9 @@ record! {
 
     pub struct Residuals<S> {
         /// Altitude less its command.
-        altitude_error: S => unit("m"),
+        altitude_error: S => unit("m").range(-100.0, 100.0),
         /// Distance from the centre less the circle's radius.
-        radius_error: S => unit("m"),
+        radius_error: S => unit("m").range(-100.0, 100.0),
         steepness: Steepness<S> => unit("").named(""),
     }
 }

@@ -70,11 +70,11 @@ record! {
 
     pub struct Residuals<S> {
         /// Position less the path's nearest point, along x.
-        path_error_x: S => unit("m"),
+        path_error_x: S => unit("m").range(-100.0, 100.0),
         /// Position less the path's nearest point, along y.
-        path_error_y: S => unit("m"),
+        path_error_y: S => unit("m").range(-100.0, 100.0),
         /// Altitude less that of the path's nearest point.
-        path_error_z: S => unit("m"),
+        path_error_z: S => unit("m").range(-100.0, 100.0),
         steepness: Steepness<S> => unit("").named(""),
     }
 }

@@ -47,9 +47,9 @@ record! {
 
     pub struct Residuals<S> {
         /// Altitude less its command.
-        altitude_error: S => unit("m"),
+        altitude_error: S => unit("m").range(-100.0, 100.0),
         /// Ground track less its command, within ±π.
-        heading_error: S => unit("rad"),
+        heading_error: S => unit("rad").range(-PI, PI),
     }
 }
 

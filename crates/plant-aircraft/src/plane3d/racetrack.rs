@@ -67,9 +67,9 @@ record! {
 
     pub struct Residuals<S> {
         /// Altitude less its command.
-        altitude_error: S => unit("m"),
+        altitude_error: S => unit("m").range(-100.0, 100.0),
         /// Distance outside the pattern.
-        cross_track_error: S => unit("m"),
+        cross_track_error: S => unit("m").range(-100.0, 100.0),
         steepness: Steepness<S> => unit("").named(""),
     }
 }

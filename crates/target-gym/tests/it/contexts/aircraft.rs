@@ -1,5 +1,9 @@
 /// Wind, shear and turbulence in three dimensions.
 const WEATHER_3D: &str = "wind_x = -12\nwind_y = 6\nwind_shear_x = 0.002\nturbulence_sigma = 1.5";
+/// Shock stall at cruising speed.
+const SHOCKED: &str = "M_crit = 0.4\nk_shock_stall = 10";
+/// A start that `initial_altitude_range` holds down.
+const HIGH_START: &str = "initial_altitude_offset_range = [5000, 6000]";
 /// Between them, every pattern that no task scores, both kinds of gust and the observed wind.
 const PLANE: [&str; 3] = [
     "target_pattern = 4\nspeed_weight = 0.3\nwind_shear_x = 0.002\nturbulence_sigma = 1.5",
@@ -9,7 +13,8 @@ const PLANE: [&str; 3] = [
 
 pub fn of(task: &str) -> Vec<&'static str> {
     match task {
-        _ if task.starts_with("plane3d") => vec![WEATHER_3D],
+        "plane3d_figure8" => vec![WEATHER_3D, SHOCKED],
+        _ if task.starts_with("plane3d") => vec![WEATHER_3D, SHOCKED, HIGH_START],
         "plane" | "plane_sine" | "plane_energy" => PLANE.into(),
         "patrol" | "patrol_bearing_only" => vec![WEATHER_3D],
         "multi_agent_patrol" => vec![WEATHER_3D, "num_wingmen = 4"],
