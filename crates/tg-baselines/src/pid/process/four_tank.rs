@@ -4,11 +4,7 @@
 
 use crate::pid::prelude::*;
 
-/// The trim's integral time, s. The nominal plant needs no trim, so tuning cannot choose it.
-const TRIM_TIME: f64 = 200.0;
-/// The trim waits while the levels move fast enough to close their errors within this time, s.
-const SETTLING_TIME: f64 = 300.0;
-/// The filter through which the levels' movement is judged, s.
+/// The levels' movement is judged across the second of two filters of this time constant, s.
 const MOVEMENT_TIME: f64 = 20.0;
 /// How far above `h_min` the override holds an upper tank, m.
 const GUARD: f64 = 0.01;
@@ -16,7 +12,7 @@ const GUARD: f64 = 0.01;
 const APPROACH_STEPS: f64 = 4.0;
 
 parameters! {
-    /// Gains, each the pump's flow per volume missing from a tank.
+    /// Gains. The first eight are a pump's flow per volume missing from a tank.
     pub struct Gains {
         /// Pump 1 on tank 1, which it feeds directly.
         pump_1_level_1: f64 = 0.0 => param("1/s").within(-2.0, 2.0),
@@ -34,6 +30,12 @@ parameters! {
         pump_2_level_3: f64 = 0.03 => param("1/s").within(-1.0, 1.0),
         /// Pump 2 on tank 4.
         pump_2_level_4: f64 = 0.0 => param("1/s").within(-1.0, 1.0),
+        /// Time constant of the filter on the levels.
+        filter: f64 = 0.5 => param("s").within(0.05, 30.0),
+        /// Integral time of the trim.
+        trim_time: f64 = 200.0 => param("s").within(10.0, 500.0),
+        /// The trim waits while the levels move fast enough to close their errors in this time.
+        settling_time: f64 = 100.0 => param("s").within(2.0, 400.0),
     }
 }
 
@@ -60,7 +62,10 @@ record! {
         voltage: Span<S>,
         guard_level: S,
         trim_rate: S,
+        filter: Lag<S>,
         movement: Lag<S>,
+        /// The settling time over the movement filter's.
+        patience: S,
     }
 
     /// What it reads.
@@ -77,7 +82,9 @@ record! {
     pub struct Memory<S> {
         /// What is added to each setpoint, m.
         trim: [S; 2],
-        past_levels: [S; 4],
+        levels: [S; 4],
+        /// The levels after each of the two movement filters.
+        past_levels: [[S; 4]; 2],
     }
 }
 
@@ -91,7 +98,7 @@ impl Law for Loops {
     type Readings<S: Real> = Readings<S>;
     type Memory<S: Real> = Memory<S>;
     type Action<S: Real> = [S; 2];
-    const SEARCH: Search = Search { episodes: 256, candidates: 5000, ..Search::DEFAULT };
+    const SEARCH: Search = Search { episodes: 128, candidates: 6000, ..Search::DEFAULT };
 
     fn coefficients(g: &Gains, task: &Task) -> Result<Coefficients<f64>> {
         let (p, dt) = (task.params(), task.terms().seconds_per_step);
@@ -125,19 +132,28 @@ impl Law for Loops {
             outlets: [jet * of_tank("a", 0)?, jet * of_tank("a", 1)?],
             voltage: span_of(task, "v_min", "v_max")?,
             guard_level: p.number("h_min")? + GUARD,
-            trim_rate: dt / TRIM_TIME,
+            trim_rate: dt / g.trim_time,
+            filter: Lag::new(g.filter, dt),
+            patience: g.settling_time / MOVEMENT_TIME,
             movement: Lag::new(MOVEMENT_TIME, dt),
         })
     }
 
     #[inline(always)]
     fn start<S: Real>(_: &Coefficients<S>, y: &Readings<S>) -> Memory<S> {
-        Memory { trim: [S::from(0.0); 2], past_levels: y.levels() }
+        Memory { trim: [S::from(0.0); 2], levels: y.levels(), past_levels: [y.levels(); 2] }
     }
 
     #[inline(always)]
     fn act<S: Real>(c: &Coefficients<S>, memory: &mut Memory<S>, y: &Readings<S>) -> [S; 2] {
-        let (levels, targets) = (y.levels(), [y.target_level_1, y.target_level_2]);
+        let (mut levels, targets) = (y.levels(), [y.target_level_1, y.target_level_2]);
+        let mut moved = S::from(0.0);
+        for tank in 0..4 {
+            levels[tank] = c.filter.follow(&mut memory.levels[tank], levels[tank]);
+            let recent = c.movement.follow(&mut memory.past_levels[0][tank], levels[tank]);
+            moved += (recent - c.movement.follow(&mut memory.past_levels[1][tank], recent)).abs();
+        }
+
         let (mut wanted, mut outflows, mut flows) = (levels, targets, targets);
         for tank in 0..2 {
             wanted[tank] = (targets[tank] + memory.trim[tank]).max(0.0);
@@ -161,14 +177,8 @@ impl Law for Loops {
             limited += (actions[index] - asked).abs();
         }
 
-        let mut moved = S::from(0.0);
-        for tank in 0..4 {
-            let past = c.movement.follow(&mut memory.past_levels[tank], levels[tank]);
-            moved += (levels[tank] - past).abs();
-        }
         let errors = [targets[0] - levels[0], targets[1] - levels[1]];
-        let stuck =
-            (moved * (SETTLING_TIME / MOVEMENT_TIME)).below(errors[0].abs() + errors[1].abs());
+        let stuck = (moved * c.patience).below(errors[0].abs() + errors[1].abs());
         let rate = S::select(stuck & limited.equals(0.0), c.trim_rate, 0.0);
         for tank in 0..2 {
             memory.trim[tank] = rate.mul_add(errors[tank], memory.trim[tank]);

@@ -23,6 +23,8 @@ parameters! {
         /// Near pH 8.3 the buffer does not show. Its inference slows where a unit of it stands for
         /// less base than this.
         blind_spot: f64 = 0.05 => param("").within(0.01, 3.0),
+        /// How far the electrode is taken to trail the tank.
+        electrode_lag: f64 = 2.0 => param("s").within(0.1, 60.0),
     }
 }
 
@@ -50,6 +52,7 @@ record! {
         buffer_lead: S,
         buffer_filter: Lag<S>,
         blind_spot_squared: S,
+        electrode: Lag<S>,
     }
 
     /// What it reads.
@@ -62,6 +65,8 @@ record! {
     /// The flows that the tank's contents stand for, mL/s.
     pub struct Memory<S> {
         base: S,
+        /// As much of `base` as the electrode has seen yet.
+        base_seen: S,
         buffer: S,
     }
 }
@@ -104,12 +109,14 @@ impl Law for Loops {
             buffer_lead: gains.buffer_lead,
             buffer_filter: Lag::new(gains.buffer_filter, dt),
             blind_spot_squared: gains.blind_spot.powi(2),
+            electrode: Lag::new(gains.electrode_lag, dt),
         })
     }
 
     #[inline(always)]
     fn start<S: Real>(c: &Coefficients<S>, y: &Readings<S>) -> Memory<S> {
-        let mut memory = Memory { base: c.base_flow(y), buffer: c.nominal_buffer };
+        let base = c.base_flow(y);
+        let mut memory = Memory { base, base_seen: base, buffer: c.nominal_buffer };
         memory.buffer = c.inferred_buffer(&memory, &c.demand(y.ph));
         memory
     }
@@ -119,11 +126,12 @@ impl Law for Loops {
         let flushed = (c.acid_flow + memory.buffer + memory.base) * c.turnover;
         let residence = Lag { approach: (-flushed).exp().complement() };
         residence.follow(&mut memory.base, c.base_flow(y));
+        let unseen = memory.base - c.electrode.follow(&mut memory.base_seen, memory.base);
 
         let (measured, target) = (c.demand(y.ph), c.demand(y.target_ph));
         let (before, inferred) = (memory.buffer, c.inferred_buffer(memory, &measured));
         let buffer = c.buffer_filter.follow(&mut memory.buffer, inferred);
-        let error = target.at(buffer) - measured.at(buffer);
+        let error = target.at(buffer) - measured.at(buffer) - unseen;
         let lead = c.buffer_lead * target.per_buffer * (buffer - before);
         c.valve.action_for(memory.base + c.proportional.mul_add(error, lead) / residence.approach)
     }
@@ -162,7 +170,7 @@ impl<S: Real> Coefficients<S> {
     fn inferred_buffer(&self, memory: &Memory<S>, measured: &Demand<S>) -> S {
         let slope = measured.per_buffer;
         let weight = slope / slope.mul_add(slope, self.blind_spot_squared);
-        let unexplained = memory.base - measured.at(memory.buffer);
+        let unexplained = memory.base_seen - measured.at(memory.buffer);
         self.buffer_flow.clip(weight.mul_add(unexplained, memory.buffer))
     }
 }
