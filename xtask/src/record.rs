@@ -105,3 +105,37 @@ fn record(args: &Args, task: &Task, path: &Path) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rerun_keeps_what_is_current_and_renews_the_rest_to_the_same_bytes() {
+        let (root, name) = (tempfile::tempdir().unwrap(), target_gym::task_names().next().unwrap());
+        let args = Args {
+            tasks: vec![name.to_owned()],
+            suite: Suite::Nominal,
+            controllers: vec![Baseline::Pid],
+            force: false,
+            out: Some(root.path().to_owned()),
+        };
+        let path = root.path().join(args.suite.record_path(name));
+        let after_run = |text: Option<&str>| {
+            text.inspect(|text| std::fs::write(&path, text).unwrap());
+            run(&args).unwrap();
+            std::fs::read_to_string(&path).unwrap()
+        };
+        let first = after_run(None);
+        let marked = first.clone() + " ";
+        assert_eq!(after_run(Some(&marked)), marked);
+        let fingerprint = Baseline::Pid.fingerprint(&target_gym::task(name).unwrap()).unwrap();
+        assert_eq!(after_run(Some(&first.replace(fingerprint.as_str(), "0"))), first);
+
+        let [retired, foreign] = ["retired.json", "notes.json"].map(|n| path.with_file_name(n));
+        std::fs::write(&retired, first).unwrap();
+        std::fs::write(&foreign, "{}").unwrap();
+        drop_retired(path.parent().unwrap()).unwrap();
+        assert_eq!([&path, &retired, &foreign].map(|file| file.exists()), [true, false, true]);
+    }
+}

@@ -83,7 +83,8 @@ impl Fingerprint {
             let mut sums = vec![0.0; action.len()];
             policy.reset(0);
             open_loop(task, stretch, &mut |observation, _| {
-                let seen: Vec<f32> = observation.iter().map(|&x| coarse(x) as f32).collect();
+                let mut seen: Vec<f32> = observation.iter().map(|&x| coarse(x) as f32).collect();
+                seen.resize(task.observations().len(), 0.0);
                 if seen.iter().all(|x| x.is_finite()) {
                     policy.act(&seen, &mut action)?;
                     sums.iter_mut().zip(&action).for_each(|(sum, &a)| *sum += f64::from(a));

@@ -21,3 +21,7 @@ pub use records::{RECORDED_EPISODES, recorded};
 pub use scoring::{Scoring, score};
 pub use suite::Suite;
 pub use tg_eval::*;
+
+#[cfg(all(doctest, feature = "process"))]
+#[doc = include_str!("../../../../docs/scoring.md")]
+struct Guide;

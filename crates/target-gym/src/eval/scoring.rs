@@ -114,3 +114,37 @@ impl Scoring {
         Ok(score)
     }
 }
+
+#[cfg(all(test, feature = "process"))]
+mod tests {
+    use tg_eval::Absence;
+
+    use super::*;
+
+    /// The PID's score on `episodes` of cstr, beside a record that was made on `recorded_on`.
+    fn beside_record(recorded_on: &Task, episodes: usize) -> Score {
+        let (task, mut records) = (crate::task("cstr").unwrap(), TaskRecords::default());
+        records.insert("pid", Baseline::Pid.record(recorded_on, &mut unwatched).unwrap()).unwrap();
+        let seeds = SeedSet::Scored.first(episodes);
+        let trials = Baseline::Pid.evaluate(&task, &seeds, &mut unwatched).unwrap();
+        let (score, scoring) = (Score::new("mine", trials).unwrap(), Scoring::default());
+        scoring.compare(&task, score, Some(records), None, &mut unwatched).unwrap()
+    }
+
+    #[test]
+    fn a_current_record_is_quoted_on_the_episodes_that_both_have() {
+        for (episodes, shared) in [(5, 5), (40, 32)] {
+            let score = beside_record(&crate::task("cstr").unwrap(), episodes);
+            let pid = score.against("pid").unwrap();
+            assert_eq!((pid.source, pid.summary.episodes), (Source::Recorded, shared));
+            assert_eq!([pid.difference.low, pid.difference.high], [0.0; 2]);
+        }
+    }
+
+    #[test]
+    fn a_stale_record_is_not() {
+        let score = beside_record(&crate::task("cstr").unwrap().with("q", 100.01).unwrap(), 32);
+        assert_eq!((score.against("pid"), score.absent["pid"]), (None, Absence::Stale));
+        assert!(score.to_string().contains("pid (stale)"));
+    }
+}

@@ -10,6 +10,8 @@ mod episodes;
 #[cfg(feature = "pid")]
 mod pid;
 mod scenarios;
+#[cfg(feature = "eval")]
+mod scoring;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
