@@ -19,7 +19,7 @@ fn in_every_suite(check: impl Fn(Suite, &Task)) {
 #[ignore = "the baselines have not been recorded yet"]
 fn every_baseline_has_a_current_record() {
     in_every_suite(|_, task| {
-        for &baseline in Baseline::ALL {
+        for baseline in Scoring::default().against {
             recorded(task, baseline).unwrap().returns().unwrap();
         }
     });

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use target_gym::eval::Score;
 use target_gym::eval::trajectory::Run;
+use target_gym::eval::{Score, Scoring};
 
 use crate::{printed, tg};
 
@@ -17,8 +17,10 @@ fn the_table_has_a_line_for_every_task() {
 
 #[test]
 fn a_score_is_the_same_at_any_thread_count() {
-    for options in ["--episodes 700 --against pid", "--episodes 3 -c causal-mpc"] {
-        let command = format!("score cstr --json --set max_steps_in_episode=12 {options}");
+    for baseline in Scoring::default().against {
+        let options = format!("-c {} --episodes {}", baseline.name(), 2 * baseline.lanes() + 1);
+        let command =
+            format!("score cstr --json --against pid --set max_steps_in_episode=12 {options}");
         let [one, three] = [1, 3].map(|threads| printed(tg(Path::new("."), threads, &command)));
         assert_eq!(one, three);
         assert!(serde_json::from_str::<Score>(&one).unwrap().against("pid").is_some());
