@@ -72,7 +72,7 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
 
 fn score(args: &Args, scoring: &Scoring, task: &Task, on_status: OnStatus) -> Result<Score> {
     let control = &args.control;
-    if control.gains.is_none() {
+    if control.gains.is_none() && control.settings.is_none() {
         return Ok(scoring.baseline(task, control.controller, on_status)?);
     }
     let trials = control.evaluate(task, &scoring.seeds()?, on_status)?;
