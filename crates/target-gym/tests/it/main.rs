@@ -7,6 +7,8 @@ mod derivatives;
 mod determinism;
 mod dynamics;
 mod episodes;
+#[cfg(feature = "mpc")]
+mod mpc;
 #[cfg(feature = "pid")]
 mod pid;
 mod scenarios;

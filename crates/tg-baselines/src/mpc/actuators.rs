@@ -31,6 +31,11 @@ impl Actuators {
         self.models[action].delay
     }
 
+    /// The furthest that `action` moves in a step.
+    pub fn stride(&self, action: usize) -> f32 {
+        self.models[action].reach as f32
+    }
+
     /// The lowest and highest position that `action` can have in each coming step.
     pub fn reach(&self, action: usize) -> impl Iterator<Item = [f32; 2]> {
         let (model, commands) = (&self.models[action], &self.on_their_way[action]);

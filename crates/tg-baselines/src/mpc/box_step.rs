@@ -8,6 +8,8 @@ pub(super) struct BoxStep {
     pub cost: Quadratic,
     /// How far each action may fall and rise.
     pub room: Vec<[f64; 2]>,
+    /// Whether each end of that room is set by a rate limit, and so moves with the last action.
+    pub trails: Vec<[bool; 2]>,
     pub change: Vec<f64>,
     held: Vec<bool>,
     /// Of the Hessian, with the identity in place of the held actions' rows and columns.
@@ -20,6 +22,7 @@ impl BoxStep {
         Self {
             cost: Quadratic::zeros(actions),
             room: vec![[0.0; 2]; actions],
+            trails: vec![[false; 2]; actions],
             change: vec![0.0; actions],
             held: vec![false; actions],
             factor: Matrix::zeros(actions, actions),
@@ -34,7 +37,7 @@ impl BoxStep {
         self.held.fill(false);
         // Each round holds or frees one action; the limit only guards against cycling on a tie.
         for round in (0..4 * actions + 1).rev() {
-            let Self { cost, room, change, held, factor, column } = self;
+            let Self { cost, room, change, held, factor, column, .. } = self;
             factor.fill_with(|row, other| match held[row] || held[other] {
                 true => f64::from(row == other),
                 false => cost.hessian[row][other],
@@ -65,11 +68,25 @@ impl BoxStep {
         self.change.iter().all(|change| change.is_finite()).then_some(())
     }
 
-    /// How the answer moves when the gradient moves by each column of `coupling`.
+    /// Whether the answer has `action` on its rate limit.
+    pub fn is_trailing(&self, action: usize) -> bool {
+        let at_top = self.change[action] >= self.room[action][1];
+        self.held[action] && self.trails[action][usize::from(at_top)]
+    }
+
+    /// How the answer moves with some variables, the last of which are the last actions. The
+    /// gradient moves by their columns of `coupling`.
     pub fn feedback(&mut self, coupling: &Matrix, gains: &mut Matrix) {
-        for variable in 0..coupling[0].len() {
+        let (actions, variables) = (self.column.len(), coupling[0].len());
+        for variable in 0..variables {
+            let dragged =
+                (variable + actions).checked_sub(variables).filter(|&own| self.is_trailing(own));
             for (action, value) in self.column.iter_mut().enumerate() {
-                *value = if self.held[action] { 0.0 } else { -coupling[action][variable] };
+                let drag = dragged.map_or(0.0, |own| self.cost.hessian[action][own]);
+                *value = match self.held[action] {
+                    true => f64::from(dragged == Some(action)),
+                    false => -coupling[action][variable] - drag,
+                };
             }
             self.factor.solve(&mut self.column);
             self.column

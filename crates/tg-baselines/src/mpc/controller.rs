@@ -33,7 +33,18 @@ impl Mpc {
         guide: Option<&Guide>,
         lanes: usize,
     ) -> Result<Self> {
-        let crew = Crew::new(task, settings, guide, lanes, false)?;
+        Self::on(Isa::best(), task, settings, guide, lanes)
+    }
+
+    /// The same on a chosen instruction set. Every one gives the same actions.
+    pub fn on(
+        isa: Isa,
+        task: &Task,
+        settings: &Settings,
+        guide: Option<&Guide>,
+        lanes: usize,
+    ) -> Result<Self> {
+        let crew = Crew::new(isa, task, settings, guide, lanes, false)?;
         Ok(Self { crew, drawn: vec![None; lanes] })
     }
 
@@ -55,7 +66,7 @@ impl CausalMpc {
         guide: Option<&Guide>,
         lanes: usize,
     ) -> Result<Self> {
-        Crew::new(task, settings, guide, lanes, true).map(Self)
+        Crew::new(Isa::best(), task, settings, guide, lanes, true).map(Self)
     }
 }
 
@@ -158,6 +169,7 @@ impl Crew {
     const MAX_LANES: usize = 1 << 16;
 
     fn new(
+        isa: Isa,
         task: &Task,
         settings: &Settings,
         guide: Option<&Guide>,
@@ -168,7 +180,7 @@ impl Crew {
             let most = Self::MAX_LANES;
             return Err(Error::Invalid(format!("an MPC has 1 to {most} lanes, not {lanes}")));
         }
-        let solver = || Solver::new(task, settings, guide, Isa::best());
+        let solver = || Solver::new(task, settings, guide, isa);
         let filter = causal.then(|| Filter::new(task, &settings.estimator)).transpose()?;
         let blank = Lane { plan: solver()?.blank, belief: filter.as_ref().map(Filter::blank) };
         let share = lanes.div_ceil(threads::count());

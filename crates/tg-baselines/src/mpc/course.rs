@@ -138,8 +138,15 @@ impl Course {
                 }
             }
             choose(Moment { ahead, state: &self.outputs[..size], previous }, actions);
-            for (row, &[low, high]) in actions.iter_mut().zip(&self.bounds[ahead * count..]) {
-                *row = row.map(|value| value.clamp(low, high));
+            for (action, (row, before)) in actions.iter_mut().zip(&*previous).enumerate() {
+                let [low, high] = self.bounds[ahead * count + action];
+                let stride = if ahead == 0 { f32::INFINITY } else { plan.actuators.stride(action) };
+                for (value, before) in row.iter_mut().zip(before) {
+                    let too_far = (*value - before).abs() > stride;
+                    let reached =
+                        if too_far { before + stride.copysign(*value - before) } else { *value };
+                    *value = reached.clamp(low, high);
+                }
             }
 
             self.model.step(&mut self.outputs, actions, observe);

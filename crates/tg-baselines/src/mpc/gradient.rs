@@ -91,7 +91,17 @@ impl Gradient {
             solver.cost.gradient[action] = stage.gradient[own] + pull;
             solver.cost.hessian[action].copy_from_slice(&stage.hessian[own][states..]);
             solver.cost.hessian[action][action] += movement + damping;
-            solver.room[action] = course.bounds(ahead)[action].map(|b| (b - planned).into());
+            let ([low, high], stride) =
+                (course.bounds(ahead)[action], plan.actuators.stride(action));
+            let [back, on] = if ahead == 0 {
+                [low, high]
+            } else {
+                [before[action] - stride, before[action] + stride]
+            };
+            solver.trails[action] = [back > low, on < high];
+            solver.room[action] =
+                [(low.max(back) - planned).min(0.0), (high.min(on) - planned).max(0.0)]
+                    .map(f64::from);
             self.coupling[action][..states].copy_from_slice(&stage.hessian[own][..states]);
             self.coupling[action][own] = -movement;
             (to_go.gradient[own], to_go.hessian[own][own]) = (-pull, movement);
@@ -100,6 +110,15 @@ impl Gradient {
         solver.feedback(&self.coupling, &mut self.feedback);
 
         to_go.hessian.add_product(&self.coupling, &self.feedback);
+        // The slope left on a free action is zero, but one on its rate limit hands it to the last.
+        for action in (0..actions).filter(|&action| solver.is_trailing(action)) {
+            let (own, curvatures) = (states + action, &solver.cost.hessian[action]);
+            to_go.gradient[own] += solver.cost.gradient[action] + dot(curvatures, &solver.change);
+            add_scaled(&mut to_go.hessian[own], 1.0, &self.coupling[action]);
+            for (other, &curvature) in curvatures.iter().enumerate() {
+                add_scaled(&mut to_go.hessian[own], curvature, &self.feedback[other]);
+            }
+        }
         to_go.hessian.symmetrise();
         for (action, &change) in solver.change.iter().enumerate() {
             add_scaled(&mut to_go.gradient, change, &self.coupling[action]);
