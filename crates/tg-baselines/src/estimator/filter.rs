@@ -137,7 +137,7 @@ impl Filter {
         }
         for (own, unknown) in unknowns.iter().enumerate() {
             covariance[own][own] += (ROUNDING * f64::from(belief.state[unknown.field])).powi(2);
-            doubtful[own] = if unknown.is_dynamic { unknown.scale } else { 0.0 };
+            doubtful[own] = if unknown.is_doubtful { unknown.scale } else { 0.0 };
         }
         for (extra, offset) in self.scope.offset_extras().zip(&self.scope.offsets) {
             covariance[inputs + extra][inputs + extra] += offset.wander;

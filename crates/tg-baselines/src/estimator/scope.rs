@@ -19,8 +19,8 @@ pub(super) struct Unknown {
     pub field: usize,
     /// The width of its range.
     pub scale: f64,
-    /// Whether the step moves it, and so may move it wrongly.
-    pub is_dynamic: bool,
+    /// Whether the step may move it wrongly.
+    pub is_doubtful: bool,
 }
 
 /// An observation that is not computed from the others.
@@ -81,12 +81,15 @@ impl Scope {
                 (sensor.noise.powi(2) + sensor.quantum.powi(2) / 12.0).sqrt();
         }
         for (name, &deviation) in &trust.measurement_noise {
-            noise[position("observation", &layout.observations, name)?] = deviation;
+            let own = &mut noise[position("observation", &layout.observations, name)?];
+            *own = own.max(deviation);
         }
+        let exact = trust.exact.iter().map(|name| position("state field", &layout.state, name));
+        let exact: Vec<usize> = exact.collect::<Result<_>>()?;
         let unknown = |(field, declared): (usize, &Field)| Unknown {
             field,
             scale: scale(declared, starts.iter().map(|start| start.state()[field])),
-            is_dynamic: declared.role == Role::Dynamic,
+            is_doubtful: declared.role == Role::Dynamic && !exact.contains(&field),
         };
         let reading = |(observation, declared): (usize, &Field)| Reading {
             observation,

@@ -115,19 +115,26 @@ impl Default for Effort {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Trust {
-    /// The standard deviations of observations by name. Others have the noise of the scenario's
-    /// sensor, or else that of their rounding.
+    /// The least standard deviations of observations by name. Each also has that of its rounding,
+    /// and of its sensor in the scenario.
     pub measurement_noise: BTreeMap<String, f64>,
     /// The least error assumed of one step of the model, as a share of each field's range. The
     /// estimator raises it for as long as the observations contradict the model.
     pub model_error: f64,
     /// The share of each step's model error that is expected to recur, which removes offsets.
     pub drift_gain: f64,
+    /// State fields in which the model cannot err, such as positions that only sum velocities.
+    pub exact: Vec<String>,
 }
 
 impl Default for Trust {
     fn default() -> Self {
-        Self { measurement_noise: BTreeMap::new(), model_error: 1e-7, drift_gain: 0.3 }
+        Self {
+            measurement_noise: BTreeMap::new(),
+            model_error: 1e-7,
+            drift_gain: 0.3,
+            exact: Vec::new(),
+        }
     }
 }
 
