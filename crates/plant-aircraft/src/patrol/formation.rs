@@ -37,7 +37,7 @@ record! {
     pub struct FollowerResiduals<S> {
         slot: SlotError<S> => unit("").named(""),
         /// Its track less the lead's.
-        track_error: S => unit("rad"),
+        track_error: S => unit("rad").range(-0.1, 0.1),
     }
 
     pub struct FollowerMargins<S> {

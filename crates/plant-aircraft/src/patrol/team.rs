@@ -88,9 +88,9 @@ record! {
 
     pub struct Residuals<S, const K: usize> {
         /// The lead's altitude less its command.
-        altitude_error: S => unit("m").named("lead.altitude_error"),
+        altitude_error: S => unit("m").named("lead.altitude_error").range(-100.0, 100.0),
         /// The lead's track less its command.
-        heading_error: S => unit("rad").named("lead.heading_error"),
+        heading_error: S => unit("rad").named("lead.heading_error").range(-PI, PI),
         /// Wingman.
         wingman: [FollowerResiduals<S>; K],
     }

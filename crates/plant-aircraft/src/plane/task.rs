@@ -73,9 +73,9 @@ record! {
 
     pub struct Residuals<S> {
         /// Altitude less its command.
-        altitude_error: S => unit("m"),
+        altitude_error: S => unit("m").range(-100.0, 100.0),
         /// Speed over the ground less its command. It counts by `speed_weight`.
-        ground_speed_error: S => unit("m/s"),
+        ground_speed_error: S => unit("m/s").range(-30.0, 30.0),
     }
 }
 

@@ -15,8 +15,8 @@ pub fn of(task: &str) -> Vec<&'static str> {
     match task {
         "plane3d_figure8" => vec![WEATHER_3D, SHOCKED],
         _ if task.starts_with("plane3d") => vec![WEATHER_3D, SHOCKED, HIGH_START],
-        "plane" | "plane_sine" | "plane_energy" => PLANE.into(),
-        "patrol" | "patrol_bearing_only" => vec![WEATHER_3D],
+        "plane" | "plane_sine" | "plane_energy" => [&PLANE[..], &[SHOCKED, HIGH_START]].concat(),
+        "patrol" | "patrol_bearing_only" => vec![WEATHER_3D, SHOCKED],
         "multi_agent_patrol" => vec![WEATHER_3D, "num_wingmen = 4"],
         _ => Vec::new(),
     }
