@@ -138,8 +138,8 @@ fn quantities(&Row { task, step }: &Row) -> Result<Vec<(String, f64, f64)>> {
 impl Report {
     fn add(&mut self, row: &Row, place: &str) -> Result<()> {
         self.rows += 1;
-        let mut wider = Vec::new();
-        for rule in Differences::of(&self.task).rules.iter().filter(|rule| (rule.applies)(row)) {
+        let (differences, mut wider) = (Differences::of(&self.task), Vec::new());
+        for rule in differences.rules.iter().filter(|rule| (rule.applies)(row)) {
             wider.extend(rule.tolerances);
             if rule.tolerances.iter().any(|(_, tolerance)| tolerance.is_infinite()) {
                 *self.skipped.entry(rule.why).or_default() += 1;
@@ -148,7 +148,9 @@ impl Report {
         for (name, ours, theirs) in quantities(row).with_context(|| place.to_owned())? {
             let group = name.split('[').next().unwrap_or(&name);
             let scoped = wider.iter().filter(|(scope, _)| ["*", &name, group].contains(scope));
-            let strict = (RELATIVE * theirs.abs()).max(ABSOLUTE);
+            let relative = differences.relative.iter().find(|(scope, _)| *scope == name);
+            let strict =
+                (relative.map_or(RELATIVE, |(_, share)| *share) * theirs.abs()).max(ABSOLUTE);
             let tolerance = scoped.fold(strict, |widest, (_, wider)| widest.max(*wider));
             if tolerance.is_infinite() {
                 continue;

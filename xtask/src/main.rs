@@ -2,6 +2,7 @@
 
 mod align;
 mod compare;
+mod docs;
 mod record;
 mod reference;
 mod test;
@@ -23,6 +24,10 @@ enum Command {
     Compare(compare::Args),
     /// Record the baselines on the scored episodes, where their records are missing or stale.
     RecordBaselines(record::Args),
+    /// Write the task pages and the generated tables, and check the links and names in the docs.
+    GenDocs(docs::Args),
+    /// Build the manual into target/site.
+    Book,
 }
 
 /// A path inside the checkout.
@@ -36,5 +41,7 @@ fn main() -> Result<()> {
         Command::Align(args) => align::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::RecordBaselines(args) => record::run(&args),
+        Command::GenDocs(args) => docs::run(&args),
+        Command::Book => docs::book(),
     }
 }

@@ -24,7 +24,9 @@ pub fn run(_args: &Args) -> Result<()> {
         cargo(&format!("clippy --locked {alone} -- -D warnings"))?;
     }
     // The release profile shares its build with this program, and unoptimised tests would crawl.
-    cargo("test --locked --release --workspace")
+    cargo("test --locked --release --workspace")?;
+    cargo("run --locked --release --package target-gym --example custom_plant")?;
+    crate::docs::run(&crate::docs::Args { check: true })
 }
 
 /// Runs a command in the checkout, says how long it took, and fails if it does.

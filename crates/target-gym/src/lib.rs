@@ -45,3 +45,7 @@ pub use scenarios::{FIELD, field_scenario, under_scenario};
 #[cfg(feature = "pid")]
 pub use tg_baselines as baselines;
 pub use tg_core::*;
+
+#[cfg(all(doctest, feature = "process", feature = "eval"))]
+#[doc = include_str!("../../../docs/getting-started.md")]
+struct GettingStarted;

@@ -25,7 +25,10 @@ fn anchors(text: &str) -> Vec<String> {
         }
     }
     let kept = |c: char| c.is_alphanumeric() || "-_".contains(c);
-    anchors.iter().map(|heading| heading.to_lowercase().replace(' ', "-").replace(|c| !kept(c), "")).collect()
+    anchors
+        .iter()
+        .map(|heading| heading.to_lowercase().replace(' ', "-").replace(|c| !kept(c), ""))
+        .collect()
 }
 
 /// The path in the checkout that `target` means on the page `from`.
@@ -45,7 +48,9 @@ pub fn links(pages: &Pages, exists: &dyn Fn(&str) -> bool) -> Vec<String> {
     let (mut problems, mut listed) = (Vec::new(), HashSet::from([CONTENTS.to_owned()]));
     for (path, text) in pages {
         for event in events(text) {
-            let Event::Start(Tag::Link { dest_url: link, .. } | Tag::Image { dest_url: link, .. }) = event else {
+            let Event::Start(Tag::Link { dest_url: link, .. } | Tag::Image { dest_url: link, .. }) =
+                event
+            else {
                 continue;
             };
             if link.contains("://") {
@@ -54,12 +59,17 @@ pub fn links(pages: &Pages, exists: &dyn Fn(&str) -> bool) -> Vec<String> {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = resolve(path, file);
             let found = match pages.get(&target) {
-                Some(page) => anchor.is_empty() || anchors(page).iter().any(|known| known == anchor),
+                Some(page) => {
+                    anchor.is_empty() || anchors(page).iter().any(|known| known == anchor)
+                }
                 None => !target.starts_with("docs/tasks/") && exists(&target),
             };
             if !found {
                 problems.push(format!("{path}: `{link}` leads nowhere"));
-            } else if path.starts_with("docs/") && !target.starts_with("docs/") && !target.starts_with("videos/") {
+            } else if path.starts_with("docs/")
+                && !target.starts_with("docs/")
+                && !target.starts_with("videos/")
+            {
                 problems.push(format!("{path}: `{link}` leaves the book"));
             }
             listed.extend((path == CONTENTS).then_some(target));
@@ -75,11 +85,20 @@ pub fn names(path: &str, text: &str, tasks: &[Task]) -> Vec<String> {
     let mut known: HashSet<&str> = target_gym::task_names().collect();
     for task in tasks {
         let layout = task.layout();
-        let fields = [&layout.state, &layout.actions, &layout.observations, &layout.residuals, &layout.margins];
+        let fields = [
+            &layout.state,
+            &layout.actions,
+            &layout.observations,
+            &layout.residuals,
+            &layout.margins,
+        ];
         known.extend(fields.into_iter().flatten().flat_map(|field| field.name.split(['.', '['])));
         known.extend(task.params().specs().iter().map(|spec| spec.name).chain([task.name()]));
     }
-    let is_name = |code: &str| code.starts_with(char::is_alphabetic) && code.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_name = |code: &str| {
+        code.starts_with(char::is_alphabetic)
+            && code.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
     let unknown = events(text).filter_map(|event| match event {
         Event::Code(code) if is_name(&code) && !known.contains(&*code) => Some(code),
         _ => None,
@@ -95,7 +114,10 @@ mod tests {
     fn broken_links_and_unlisted_pages_are_found() {
         let pages = [
             (CONTENTS, "[a](a.md)"),
-            ("docs/a.md", "# A `b`, c\n[ok](#a-b-c) [x](a.md#d) ![y](../videos/no.png) [z](../Cargo.toml)"),
+            (
+                "docs/a.md",
+                "# A `b`, c\n[ok](#a-b-c) [x](a.md#d) ![y](../videos/no.png) [z](../Cargo.toml)",
+            ),
             ("docs/b.md", "![ok](../videos/yes.png) [ok](https://example.org)"),
         ];
         let pages = pages.map(|(path, text)| (path.to_owned(), text.to_owned())).into();

@@ -18,9 +18,18 @@ pub fn fill_blocks(mut text: &str, make: impl Fn(&str) -> Result<String>) -> Res
 
 /// A table. A column whose heading starts with `>` is aligned to the right.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let line = |cells: Vec<String>| format!("| {} |\n", cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "));
-    let rule: String = headings.iter().map(|heading| if heading.starts_with('>') { "--:|" } else { "---|" }).collect();
-    let headings = line(headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect());
+    let line = |cells: Vec<String>| {
+        format!(
+            "| {} |\n",
+            cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | ")
+        )
+    };
+    let rule: String = headings
+        .iter()
+        .map(|heading| if heading.starts_with('>') { "--:|" } else { "---|" })
+        .collect();
+    let headings =
+        line(headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect());
     format!("{headings}|{rule}\n{}", rows.into_iter().map(line).collect::<String>())
 }
 
@@ -39,7 +48,8 @@ pub fn span([low, high]: [f64; 2], digits: usize) -> String {
 /// A time in the largest unit that it has at least two of.
 pub fn duration(seconds: f64) -> String {
     let units = [(86400.0, "days"), (3600.0, "h"), (60.0, "min")];
-    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
+    let (size, unit) =
+        units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
     format!("{} {unit}", figure(seconds / size, 3))
 }
 

@@ -50,7 +50,10 @@ impl Documented {
         Ok(Self {
             task: target_gym::task(name)?,
             records: records.collect::<Result<_, _>>()?,
-            physics: physics.max_by_key(|file| file.len()).with_context(|| format!("`{name}` has no page under docs/physics"))?.to_owned(),
+            physics: physics
+                .max_by_key(|file| file.len())
+                .with_context(|| format!("`{name}` has no page under docs/physics"))?
+                .to_owned(),
         })
     }
 
@@ -76,7 +79,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut pages = on_disk.clone();
     pages.retain(|path, _| !path.starts_with("docs/tasks/"));
     for (path, text) in &mut pages {
-        *text = markdown::fill_blocks(text, |block| overview::block(block, &tasks)).with_context(|| path.clone())?;
+        *text = markdown::fill_blocks(text, |block| overview::block(block, &tasks))
+            .with_context(|| path.clone())?;
     }
     for task in &tasks {
         pages.insert(format!("docs/tasks/{}.md", task.task.name()), task_page::page(task)?);
@@ -85,7 +89,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut problems = checks::links(&pages, &|path| in_checkout(path).exists());
     for (file, sharing) in overview::by_physics(&tasks) {
         let path = format!("docs/physics/{file}");
-        let mut tasks: Vec<Task> = sharing.iter().map(|documented| documented.task.clone()).collect();
+        let mut tasks: Vec<Task> =
+            sharing.iter().map(|documented| documented.task.clone()).collect();
         #[cfg(feature = "aircraft")]
         tasks.extend((file == "patrol.md").then(target_gym::multi_agent_patrol).transpose()?);
         problems.extend(checks::names(&path, &pages[&path], &tasks));
@@ -93,7 +98,9 @@ pub fn run(args: &Args) -> Result<()> {
     let paths = pages.keys().chain(on_disk.keys().filter(|path| !pages.contains_key(*path)));
     for path in paths.filter(|path| pages.get(*path) != on_disk.get(*path)) {
         match (args.check, pages.get(path)) {
-            (true, _) => problems.push(format!("{path} is out of date: run `cargo xtask gen-docs`")),
+            (true, _) => {
+                problems.push(format!("{path} is out of date: run `cargo xtask gen-docs`"))
+            }
             (false, Some(text)) => {
                 std::fs::create_dir_all(in_checkout("docs/tasks"))?;
                 write_atomically(&in_checkout(path), text)?;
@@ -107,7 +114,8 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Builds the manual with mdBook, beside the pictures that its pages point to.
 pub fn book() -> Result<()> {
-    crate::test::succeed(Command::new("mdbook").arg("build")).context("`cargo install mdbook` provides it")?;
+    crate::test::succeed(Command::new("mdbook").arg("build"))
+        .context("`cargo install mdbook` provides it")?;
     let (site, pictures) = (in_checkout("target/site"), Path::new("videos"));
     std::fs::create_dir_all(site.join(pictures))?;
     for entry in std::fs::read_dir(in_checkout("videos"))? {
@@ -127,7 +135,10 @@ fn read_pages(path: &str, pages: &mut Pages) -> Result<()> {
             read_pages(&format!("{path}/{}", entry?.file_name().to_string_lossy()), pages)?;
         }
     } else if path.ends_with(".md") {
-        pages.insert(path.to_owned(), std::fs::read_to_string(full).with_context(|| path.to_owned())?);
+        pages.insert(
+            path.to_owned(),
+            std::fs::read_to_string(full).with_context(|| path.to_owned())?,
+        );
     }
     Ok(())
 }

@@ -26,22 +26,44 @@ pub(super) fn block(name: &str, tasks: &[Documented]) -> Result<String> {
                 let scores = lines.map(|line| format!("{:.3}", line.reward_per_step.value));
                 [link("docs/", d)].into_iter().chain(scores).collect()
             };
-            let headings = ["task", ">`pid`", ">`causal-mpc`", ">`mpc`", ">field: `pid`", ">`causal-mpc`", ">`mpc`"];
+            let headings = [
+                "task",
+                ">`pid`",
+                ">`causal-mpc`",
+                ">`mpc`",
+                ">field: `pid`",
+                ">`causal-mpc`",
+                ">`mpc`",
+            ];
             table(&headings, tasks.iter().map(row))
         }
         "tasks" => {
             let row = |d: &Documented| {
                 let (task, terms) = (&d.task, d.task.terms());
-                let sizes = [task.layout().actions.len(), task.observations().len(), terms.steps as usize];
+                let sizes =
+                    [task.layout().actions.len(), task.observations().len(), terms.steps as usize];
                 let rest = [duration(terms.seconds_per_step), d.tier().to_owned()];
-                [link("", d), task.summary().to_owned()].into_iter().chain(sizes.map(|size| size.to_string())).chain(rest).collect()
+                [link("", d), task.summary().to_owned()]
+                    .into_iter()
+                    .chain(sizes.map(|size| size.to_string()))
+                    .chain(rest)
+                    .collect()
             };
-            table(&["task", "goal", ">actions", ">observations", ">steps", ">step", "tier"], tasks.iter().map(row))
+            table(
+                &["task", "goal", ">actions", ">observations", ">steps", ">step", "tier"],
+                tasks.iter().map(row),
+            )
         }
         "contents" => {
             let pages = tasks.iter().map(|d| format!("  - {}\n", link("", d)));
-            let physics = by_physics(tasks).into_iter().map(|(file, _)| format!("  - [{}](physics/{file})\n", file.trim_end_matches(".md")));
-            format!("- [Tasks](tasks.md)\n{}- [Physics]()\n{}", pages.collect::<String>(), physics.collect::<String>())
+            let physics = by_physics(tasks).into_iter().map(|(file, _)| {
+                format!("  - [{}](physics/{file})\n", file.trim_end_matches(".md"))
+            });
+            format!(
+                "- [Tasks](tasks.md)\n{}- [Physics]()\n{}",
+                pages.collect::<String>(),
+                physics.collect::<String>()
+            )
         }
         _ => bail!("there is no generated block `{name}`"),
     })

@@ -50,21 +50,41 @@ pub(super) fn page(documented: &Documented) -> Result<String> {
 fn baselines(documented: &Documented) -> String {
     let rows = documented.records.iter().flat_map(|(suite, summaries)| {
         LINES.iter().zip(summaries).map(|(line, summary)| {
-            let [mean, iqm] = [&summary.reward_per_step, &summary.iqm].map(|e| format!("{:.4} ({:.4} to {:.4})", e.value, e.low, e.high));
-            let trips = format!("{} of {}", summary.trips.values().sum::<usize>(), summary.episodes);
-            vec![suite.name().to_owned(), format!("`{}`", line.name()), format!("{:.1}", summary.mean_return), mean, iqm, trips]
+            let [mean, iqm] = [&summary.reward_per_step, &summary.iqm]
+                .map(|e| format!("{:.4} ({:.4} to {:.4})", e.value, e.low, e.high));
+            let trips =
+                format!("{} of {}", summary.trips.values().sum::<usize>(), summary.episodes);
+            vec![
+                suite.name().to_owned(),
+                format!("`{}`", line.name()),
+                format!("{:.1}", summary.mean_return),
+                mean,
+                iqm,
+                trips,
+            ]
         })
     });
-    table(&["suite", "controller", ">return", ">reward per step", ">interquartile mean", ">trips"], rows)
+    table(
+        &["suite", "controller", ">return", ">reward per step", ">interquartile mean", ">trips"],
+        rows,
+    )
 }
 
 fn indexed(fields: &[Field], measured: bool) -> String {
     let row = |(index, field): (usize, &Field)| {
         let range = field.range.map(|range| span(range, 4)).unwrap_or_default();
         let measures = [field.unit.to_owned(), range].into_iter().filter(|_| measured);
-        [index.to_string(), format!("`{}`", field.name)].into_iter().chain(measures).chain([field.meaning.clone()]).collect()
+        [index.to_string(), format!("`{}`", field.name)]
+            .into_iter()
+            .chain(measures)
+            .chain([field.meaning.clone()])
+            .collect()
     };
-    let headings: &[&str] = if measured { &[">index", "name", "unit", "usual range", "meaning"] } else { &[">index", "name", "meaning"] };
+    let headings: &[&str] = if measured {
+        &[">index", "name", "unit", "usual range", "meaning"]
+    } else {
+        &[">index", "name", "meaning"]
+    };
     table(headings, fields.iter().enumerate().map(row))
 }
 
@@ -77,14 +97,21 @@ fn groups(fields: &[Field]) -> impl Iterator<Item = (String, &[Field])> {
 }
 
 fn grouped(heading: &str, fields: &[Field]) -> String {
-    let rows = groups(fields).map(|(name, group)| vec![name, group[0].unit.to_owned(), group[0].meaning.clone()]);
+    let rows = groups(fields)
+        .map(|(name, group)| vec![name, group[0].unit.to_owned(), group[0].meaning.clone()]);
     table(&[heading, "unit", "meaning"], rows)
 }
 
 fn tracked(task: &Task) -> String {
     let rows = task.terms().tracked.iter().map(|tracked| {
-        let setpoint = if tracked.adjustable { format!("`{}`", tracked.name()) } else { "none".to_owned() };
-        vec![format!("`{}`", tracked.residual), figure(tracked.floor, 5), figure(tracked.envelope, 5), setpoint]
+        let setpoint =
+            if tracked.adjustable { format!("`{}`", tracked.name()) } else { "none".to_owned() };
+        vec![
+            format!("`{}`", tracked.residual),
+            figure(tracked.floor, 5),
+            figure(tracked.envelope, 5),
+            setpoint,
+        ]
     });
     table(&["residual", ">floor", ">envelope", "setpoint in a scenario"], rows)
 }
@@ -96,13 +123,17 @@ fn start(task: &Task) -> Result<String> {
     let widen = |[low, high]: [f64; 2], [least, most]: [f64; 2]| [low.min(least), high.max(most)];
     let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; fields.len()];
     for lane in 0..RESETS {
-        ranges.iter_mut().zip(batch.state(lane)?).for_each(|(range, value)| *range = widen(*range, [value.into(); 2]));
+        ranges
+            .iter_mut()
+            .zip(batch.state(lane)?)
+            .for_each(|(range, value)| *range = widen(*range, [value.into(); 2]));
     }
     let mut ranges = ranges.into_iter();
     let rows = groups(fields).filter_map(|(name, group)| {
         let range = ranges.by_ref().take(group.len()).reduce(widen)?;
         let Field { unit, meaning, role, .. } = &group[0];
-        (*role != Role::Derived && range != [0.0; 2]).then(|| vec![name, span(range, 4), (*unit).to_owned(), meaning.clone()])
+        (*role != Role::Derived && range != [0.0; 2])
+            .then(|| vec![name, span(range, 4), (*unit).to_owned(), meaning.clone()])
     });
     Ok(table(&["state field", "range", "unit", "meaning"], rows))
 }
@@ -110,7 +141,9 @@ fn start(task: &Task) -> Result<String> {
 fn parameters(task: &Task) -> String {
     let rows = task.params().iter().map(|(spec, value)| {
         let name = format!("`{}`{}", spec.name, if spec.structural { " ˢ" } else { "" });
-        [&name, &value.to_string(), spec.unit, &spec.valid_text(), spec.meaning, spec.source].map(str::to_owned).to_vec()
+        [&name, &value.to_string(), spec.unit, &spec.valid_text(), spec.meaning, spec.source]
+            .map(str::to_owned)
+            .to_vec()
     });
     table(&["name", ">value", "unit", "valid", "meaning", "source"], rows)
 }

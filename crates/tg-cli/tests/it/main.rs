@@ -2,6 +2,7 @@
 
 #![cfg(feature = "process")]
 
+mod commands;
 mod score;
 
 use std::path::Path;

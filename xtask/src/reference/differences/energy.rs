@@ -12,7 +12,9 @@ pub fn of(task: &str) -> Option<Differences> {
         "boiler_drum" => (BOILER_PARAMETERS, &[]),
         _ => return None,
     };
-    Some(Differences { dead_parameters, rules, ..Differences::NONE })
+    // The cell temperature sets the fade, which the reward charges for.
+    let relative: &[_] = if task == "battery" { &[("reward", 2e-6)] } else { &[] };
+    Some(Differences { dead_parameters, rules, relative, ..Differences::NONE })
 }
 
 /// The last five are the steam tables, which we keep as constants.
@@ -26,7 +28,7 @@ const BATTERY: &[Rule] = &[
     Rule {
         why: "the RC branch gives off v²/R₁",
         applies: |_| true,
-        tolerances: &[("T_cell", CELL_TOLERANCE), ("obs[2]", CELL_TOLERANCE), ("reward", 2e-6)],
+        tolerances: &[("T_cell", CELL_TOLERANCE), ("obs[2]", CELL_TOLERANCE)],
     },
     Rule {
         why: "the RC branch gives off v²/R₁, far from v·I after a large change of current",

@@ -16,6 +16,8 @@ pub struct Differences {
     pub ticks_per_step: f64,
     /// The quantities that a correction changes.
     pub rules: &'static [Rule],
+    /// Quantities that a correction moves in every row, each with its relative tolerance.
+    pub relative: &'static [(&'static str, f64)],
 }
 
 /// Widens the tolerance of some quantities in some rows, because of one correction.
@@ -30,7 +32,8 @@ pub struct Rule {
 }
 
 impl Differences {
-    const NONE: Self = Self { dead_parameters: &[], ticks_per_step: 1.0, rules: &[] };
+    const NONE: Self =
+        Self { dead_parameters: &[], ticks_per_step: 1.0, rules: &[], relative: &[] };
 
     pub fn of(task: &str) -> Self {
         let families = [aircraft::of, energy::of, process::of, reactor::of];

@@ -9,6 +9,6 @@ pub fn of(task: &str) -> Option<Differences> {
             "imbalance_factor",
         ],
         ticks_per_step: 10.0,
-        rules: &[],
+        ..Differences::NONE
     })
 }
