@@ -119,6 +119,11 @@ impl WrappedBatch {
         &self.batch
     }
 
+    /// The actions that the last step gave the batch, if a base controller had a part in them.
+    pub fn applied(&self) -> Option<&[f32]> {
+        self.wrappers.base.is_some().then_some(&self.applied)
+    }
+
     /// The batch and the wrappers, to change. Call [`WrappedBatch::observe`] before the next step.
     pub fn parts_mut(&mut self) -> (&mut Batch, &mut Wrappers) {
         (&mut self.batch, &mut self.wrappers)

@@ -55,7 +55,8 @@ impl Key {
         Stream(ChaCha8Rng::from_seed(bytes))
     }
 
-    pub(crate) fn words(self) -> [u32; KEY_ROWS] {
+    /// Its value in each of a block's key rows.
+    pub fn words(self) -> [u32; KEY_ROWS] {
         [self.seed as u32, (self.seed >> 32) as u32, self.lane, self.episode]
     }
 
