@@ -28,6 +28,11 @@ if __name__ == "__main__":
         ours, field = bench(tg, task), bench(tg, task, "--scenario", "field")
         ratios.append(ours["steps_per_s"] / theirs)
         rates = (ours["full_range_steps_per_s"], field["steps_per_s"], ours["single_steps_per_s"])
-        cells = [task, f"{theirs / 1e6:.3g}", f"{ours['steps_per_s'] / 1e6:.4g}", f"{ratios[-1]:.1f}"]
+        cells = [
+            task,
+            f"{theirs / 1e6:.3g}",
+            f"{ours['steps_per_s'] / 1e6:.4g}",
+            f"{ratios[-1]:.1f}",
+        ]
         print("|", " | ".join(cells + [f"{rate / 1e6:.3g}" for rate in rates]), "|", flush=True)
     print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.1f}")

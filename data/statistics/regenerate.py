@@ -17,6 +17,7 @@ rng = np.random.default_rng(1)
 
 def estimate(strata, statistic):
     """The statistic and its 95 % percentile interval. SciPy resamples each stratum by itself."""
+
     def stacked(*samples, axis):
         return statistic(np.stack(samples, axis=-2))
 
@@ -41,7 +42,7 @@ def case(scores):
         "mean": estimate(strata, lambda s: pooled(s).mean(-1)),
         "iqm": estimate(strata, lambda s: stats.trim_mean(pooled(s), 0.25, axis=-1)),
         "median": estimate(strata, lambda s: np.median(s.mean(-1), axis=-1)),
-        "profile": [estimate(strata, lambda s: (pooled(s) > t).mean(-1)) for t in THRESHOLDS],
+        "profile": [estimate(strata, lambda s, t=t: (pooled(s) > t).mean(-1)) for t in THRESHOLDS],
         "first_decile": float(np.quantile(strata, 0.1)),
     }
 

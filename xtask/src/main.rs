@@ -3,6 +3,7 @@
 mod align;
 mod compare;
 mod docs;
+mod python;
 mod record;
 mod reference;
 mod test;

@@ -16,7 +16,7 @@ pub struct Args {
     full: bool,
 }
 
-pub fn run(_args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<()> {
     cargo("fmt --all --check")?;
     cargo("clippy --locked --workspace --all-targets -- -D warnings")?;
     for feature in FEATURES {
@@ -26,12 +26,13 @@ pub fn run(_args: &Args) -> Result<()> {
     // The release profile shares its build with this program, and unoptimised tests would crawl.
     cargo("test --locked --release --workspace")?;
     cargo("run --locked --release --package target-gym --example custom_plant")?;
-    crate::docs::run(&crate::docs::Args { check: true })
+    crate::docs::run(&crate::docs::Args { check: true })?;
+    crate::python::test(args.full)
 }
 
 /// Runs a command in the checkout, says how long it took, and fails if it does.
 pub fn succeed(command: &mut Command) -> Result<()> {
-    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let words = [command.get_program()].into_iter().chain(command.getargs());
     let shown = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     let start = Instant::now();
     let status =

@@ -1,0 +1,47 @@
+"""A folder of learned policies' results, each tied to its task as it was."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from .scoring import Score
+from .tasks import plain
+
+
+def record_learned(
+    folder: str | os.PathLike[str],
+    score: Score,
+    *,
+    algorithm: str,
+    library: str,
+    training_steps: int,
+    wall_seconds: float,
+    agent_seed: int = 0,
+    tag: str = "",
+    config: Any = None,
+    suite: str = "nominal",
+) -> Path:
+    """Store a trained policy's score in `folder`, and give its file.
+
+    The score must be of the task as `suite` sets it, on the scored seeds. `config` is kept as
+    given. Several processes may write to one folder at once.
+    """
+    trials = score.to_dict()["trials"]
+    training = {
+        "algorithm": algorithm,
+        "library": library,
+        "tag": tag,
+        "agent_seed": agent_seed,
+        "training_steps": training_steps,
+        "wall_seconds": wall_seconds,
+        "episode_steps": trials["episode_steps"],
+        "returns": score.returns,
+        "config": config,
+    }
+    return _native.record_learned(folder, trials, suite, score.residual, plain(training))
+
+
+def learned_results(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
+    """Every result in `folder`. It is refused if one has outlived its task."""
+    return _native.learned_results(folder)
