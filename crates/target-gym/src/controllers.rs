@@ -11,6 +11,10 @@ use tg_core::{Controller, Error, ParamSet, Result, Task};
 
 use crate::registry::entry;
 
+#[cfg(all(doctest, feature = "process", feature = "mpc"))]
+#[doc = include_str!("../../../docs/baselines.md")]
+struct Manual;
+
 /// A shipped controller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

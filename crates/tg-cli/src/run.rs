@@ -17,6 +17,19 @@ use crate::output::{line, progress, table};
 /// The episodes that are run before any is reported.
 const CHUNK: usize = 1024;
 
+/// The last four are a solver's health, which a PID's rows lack.
+const HEADINGS: [&str; 9] = [
+    "task",
+    ">seed",
+    ">steps",
+    ">return",
+    "outcome",
+    ">calls",
+    ">iterations",
+    ">capped",
+    ">failed",
+];
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The tasks; all of them if none is given.
@@ -75,7 +88,7 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
     drop(bar);
     match args.out {
         _ if json => {}
-        None => table(&["task", ">seed", ">steps", ">return", "outcome"], rows)?,
+        None => table(&HEADINGS[..rows.iter().map(Vec::len).max().unwrap_or(0)], rows)?,
         Some(_) => table(&["task", ">mean return", "episodes", "written to"], rows)?,
     }
     ensure!(lost.is_none(), "not every episode could be run: {}", lost.unwrap_or_default());
@@ -132,7 +145,16 @@ fn object(args: &Args, task: &Task, trial: &Trial) -> serde_json::Value {
 fn row(task: &Task, trial: &Trial) -> Vec<String> {
     let Trial { seed, steps, outcome, .. } = trial;
     let total = trial.score().map_or("-".to_owned(), |total| format!("{total:.2}"));
-    vec![task.name().to_owned(), seed.to_string(), steps.to_string(), total, outcome.to_string()]
+    let mut row = vec![
+        task.name().to_owned(),
+        seed.to_string(),
+        steps.to_string(),
+        total,
+        outcome.to_string(),
+    ];
+    let counts = trial.health.iter().flat_map(|h| [h.calls, h.iterations, h.capped, h.failed]);
+    row.extend(counts.map(|count| count.to_string()));
+    row
 }
 
 /// What is kept of a run that goes to files.

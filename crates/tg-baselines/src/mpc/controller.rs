@@ -166,7 +166,7 @@ struct Crew {
 
 impl Crew {
     /// The most lanes: each holds a whole plan.
-    const MAX_LANES: usize = 1 << 16;
+    const MAX_LANES: usize = 1 << 14;
 
     fn new(
         isa: Isa,

@@ -80,7 +80,7 @@ impl Course {
 
     /// The time at the start.
     pub fn time(&self) -> usize {
-        self.start[self.start.len() - 1] as usize
+        self.start[self.start.len() - 1] as u32 as usize
     }
 
     /// Bounds each step's actions to what the settings allow and the actuators can reach by then.
