@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Scenario, setpoint_csv};
+use super::Scenario;
+use super::setpoint_csv::{self, Column};
 use crate::files::{MAX_SETTINGS_BYTES, read_text};
 use crate::{Error, Result};
 
@@ -80,8 +81,9 @@ impl Scenario {
                 .check_shape()
                 .map_err(|(key, why)| self.refusal(&["setpoints", name, key], why))?;
             if let Some(file) = setpoint.csv.take() {
-                let points =
-                    setpoint_csv::read(&folder.join(file), setpoint.column.take().as_deref());
+                let heading = setpoint.column.take();
+                let column = heading.as_deref().map_or(Column::For(name), Column::Headed);
+                let points = setpoint_csv::read(&folder.join(file), column);
                 setpoint
                     .adopt(points.map_err(|why| self.refusal(&["setpoints", name, "csv"], why))?);
             }

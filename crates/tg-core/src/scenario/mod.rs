@@ -65,9 +65,9 @@ impl Scenario {
                 self.refusal(&["format"], format!("this release cannot read format {format}"))
             );
         }
-        if let Some(name) =
-            self.task.take().filter(|name| *name != task.name() && *name != task.id())
-        {
+        if let Some(name) = self.task.take().filter(|name| {
+            ![task.name(), &task.id()].iter().any(|own| own.eq_ignore_ascii_case(name))
+        }) {
             return Err(
                 self.refusal(&["task"], format!("it is for `{name}`, not `{}`", task.name()))
             );

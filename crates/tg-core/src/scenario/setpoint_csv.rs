@@ -9,12 +9,21 @@ use crate::{Error, Result};
 /// A row that is not empty: its line number and its cells.
 type Row = (u64, csv::StringRecord);
 
-/// The `[seconds, value]` points of the file, the values from the column headed `column`.
-pub fn read(path: &Path, column: Option<&str>) -> Result<Vec<[f64; 2]>> {
+/// Which of a file's columns holds the values.
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    /// The one with this heading.
+    Headed(&'a str),
+    /// The only one, or else the one headed as the setpoint is named.
+    For(&'a str),
+}
+
+/// The `[seconds, value]` points of the file.
+pub fn read(path: &Path, column: Column) -> Result<Vec<[f64; 2]>> {
     points(&read_text(path, Scenario::MAX_CSV_BYTES)?, column).map_err(|why| Error::file(path, why))
 }
 
-fn points(text: &str, column: Option<&str>) -> Result<Vec<[f64; 2]>, String> {
+fn points(text: &str, column: Column) -> Result<Vec<[f64; 2]>, String> {
     let rows = rows(text)?;
     // Titles and headings hold words; the data start at the first row that opens with a number.
     let is_data = |(_, cells): &Row| {
@@ -59,7 +68,6 @@ fn rows(text: &str) -> Result<Vec<Row>, String> {
         .has_headers(false)
         .flexible(true)
         .trim(csv::Trim::All)
-        .comment(Some(b'#'))
         .from_reader(text.as_bytes());
     let mut rows = Vec::new();
     for record in reader.records() {
@@ -79,7 +87,7 @@ fn number(cell: &str) -> Option<f64> {
 }
 
 /// The positions of the time column and of the value column.
-fn columns(above: &[Row], data: &[Row], column: Option<&str>) -> Result<[usize; 2], String> {
+fn columns(above: &[Row], data: &[Row], column: Column) -> Result<[usize; 2], String> {
     let mut used = Vec::new();
     for (index, _) in
         data.iter().flat_map(|(_, cells)| cells.iter().enumerate()).filter(|(_, c)| !c.is_empty())
@@ -117,13 +125,18 @@ fn columns(above: &[Row], data: &[Row], column: Option<&str>) -> Result<[usize; 
             |&index: &usize| heading(index).any(|cell| cell.eq_ignore_ascii_case(name.trim()));
         others.iter().copied().filter(is_named).collect()
     };
-    match (column, &column.map_or(others.clone(), named)[..]) {
+    let found = match column {
+        Column::Headed(name) => named(name),
+        Column::For(name) if named(name).len() == 1 => named(name),
+        Column::For(_) => others.clone(),
+    };
+    match (column, &found[..]) {
         (_, &[value]) => Ok([time, value]),
-        (Some(name), []) => {
+        (Column::Headed(name), []) => {
             Err(Error::unknown("column", name, others.iter().flat_map(|&i| heading(i))).to_string())
         }
-        (Some(name), _) => Err(format!("several columns are headed `{name}`")),
-        (None, several) => Err(format!(
+        (Column::Headed(name), _) => Err(format!("several columns are headed `{name}`")),
+        (Column::For(_), several) => Err(format!(
             "it has {} columns besides the time: name one with `column`, or, if commas are its \
              decimal marks, separate the columns with semicolons",
             several.len()
@@ -154,20 +167,25 @@ fn check_decimal_marks(data: &[Row], columns: [usize; 2]) -> Result<(), String> 
 
 #[cfg(test)]
 mod tests {
-    use super::points;
+    use super::{Column, points};
 
     #[test]
     fn files_as_people_save_them_give_the_clean_points() {
         for text in [
             "time,level\n0,0.5\n60,1.25\n",
+            "time,note,level\n0,start,0.5\n60,,1.25\n",
             "0,0.5\r\n\r\n60,1.25",
             "Setpoints for 2027\n\nTime (s);Level\n0;0,5\n;\n60;1,25\n",
             "level\ttime\n0.5\t0\n1.25\t6e1\n",
             "# plan\n,\"time\",\"level\",\n, 0 ,0.5,\n,60,+1.25,\n",
         ] {
-            assert_eq!(points(text, None), Ok(vec![[0.0, 0.5], [60.0, 1.25]]), "{text}");
+            assert_eq!(
+                points(text, Column::For("level")),
+                Ok(vec![[0.0, 0.5], [60.0, 1.25]]),
+                "{text}"
+            );
         }
-        assert_eq!(points("t,a,B\n0,1,2\n", Some("b")), Ok(vec![[0.0, 2.0]]));
+        assert_eq!(points("t,a,B\n0,1,2\n", Column::Headed("b")), Ok(vec![[0.0, 2.0]]));
     }
 
     #[test]
@@ -179,9 +197,10 @@ mod tests {
             ("time,level\n0,1\n60,n/a\n", "line 3: `n/a` is not a number"),
             ("time,level\n0,\n60,1\n", "line 2 is neither"),
             ("time,level\n5,1\n5,2\n", "line 3: times must rise"),
+            ("time,level\n0,1\n#REF!,2\n9,3\n", "line 3: `#REF!`"),
             ("time,level\n", "no row"),
         ] {
-            let refusal = points(text, None).unwrap_err();
+            let refusal = points(text, Column::For("level")).unwrap_err();
             assert!(refusal.contains(cause), "{refusal}");
         }
     }
