@@ -16,6 +16,16 @@ pub fn zeroed<T: Copy + Default>(len: usize) -> Rows<T> {
     AVec::from_iter(64, std::iter::repeat_n(T::default(), len))
 }
 
+/// The positions of the bits that are set: the lanes or blocks of a mask.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        position
+    })
+}
+
 /// One block with the same `values` in each of `width` lanes.
 pub fn uniform_block(values: &[f64], width: usize) -> Rows {
     let mut rows = zeroed(values.len() * width);

@@ -68,8 +68,6 @@ pub struct Network {
     to_surface: f64,
     /// J/K.
     capacity: f64,
-    /// s.
-    emitter_tau: f64,
 }
 
 impl Network {
@@ -91,7 +89,6 @@ impl Network {
             to_mass,
             to_surface: 1.0 - to_mass - h_w / (SPLIT_FILM * surface_area),
             capacity: p.cm_per_area * p.floor_area,
-            emitter_tau: p.emitter_tau,
         })
     }
 
@@ -106,21 +103,11 @@ impl Network {
         (coupling * surface + offset, surface)
     }
 
-    /// The change per second of the stores.
-    fn rates(&self, x: &Stores<f64>, f: &Forcing<f64>, demand: f64) -> Stores<f64> {
+    /// The change per second of the mass's temperature.
+    fn mass_rate(&self, x: &Stores<f64>, f: &Forcing<f64>) -> f64 {
         let conducted =
             self.h_ms * (self.nodes(x, f).1 - x.mass) + self.h_em * (f.outdoor - x.mass);
-        Stores {
-            mass: (conducted + self.to_mass * radiant(f)) / self.capacity,
-            heat: (demand - x.heat) / self.emitter_tau,
-        }
-    }
-
-    /// The stores after `delta_t` seconds.
-    fn stepped(&self, at: &Weights<f64>, demand: f64, delta_t: f64) -> Stores<f64> {
-        let mut x = at.stores;
-        rk4(&mut x, delta_t / SUBSTEPS as f64, SUBSTEPS, |x| self.rates(x, &at.forcing, demand));
-        x
+        (conducted + self.to_mass * radiant(f)) / self.capacity
     }
 }
 
@@ -155,14 +142,23 @@ impl<S: Real> Weights<S> {
 impl Zone<f64> {
     pub fn new(p: &Params) -> Result<Self> {
         let (network, dt) = (Network::new(p)?, p.delta_t);
-        let cooling = -network.rates(&Stores { mass: 1.0, heat: 0.0 }, &Forcing::zeros(), 0.0).mass;
-        require_stable(dt, SUBSTEPS, 1.0 / p.emitter_tau, "the radiator (`emitter_tau`)")?;
+        let mass_rate = Weights::of(|at| network.mass_rate(&at.stores, &at.forcing));
+        let (cooling, emitter_rate) = (-mass_rate.stores.mass, 1.0 / p.emitter_tau);
+        require_stable(dt, SUBSTEPS, emitter_rate, "the radiator (`emitter_tau`)")?;
         require_stable(dt, SUBSTEPS, cooling.max(f64::MIN_POSITIVE), "the mass (`cm_per_area`)")?;
-        let demanded = network.stepped(&Weights::zeros(), 1.0, dt);
+        let stepped = |at: &Weights<f64>, demand: f64| {
+            let mut x = at.stores;
+            rk4(&mut x, dt / SUBSTEPS as f64, SUBSTEPS, |x: &Stores<f64>| Stores {
+                mass: mass_rate.at(x, &at.forcing),
+                heat: (demand - x.heat) * emitter_rate,
+            });
+            x
+        };
+        let demanded = stepped(&Weights::zeros(), 1.0);
         Ok(Self {
             air: Weights::of(|at| network.nodes(&at.stores, &at.forcing).0),
             surface: Weights::of(|at| network.nodes(&at.stores, &at.forcing).1),
-            warming: Weights::of(|at| network.stepped(at, 0.0, dt).mass - at.stores.mass),
+            warming: Weights::of(|at| stepped(at, 0.0).mass - at.stores.mass),
             warming_by_demand: demanded.mass,
             radiator_memory: 1.0 - demanded.heat,
         })

@@ -1,10 +1,10 @@
 //! Starting some lanes of a tile anew, while their neighbours keep their bits.
 
 use super::engine::{Engine, Scratch};
-use super::tile::{Tile, ones, part};
+use super::tile::{Tile, part};
 use crate::kernel::Look;
 use crate::random::{KEY_ROWS, LaneStreams, Purpose};
-use crate::rows::Rows;
+use crate::rows::{Rows, ones};
 use crate::scenario::Sample;
 
 /// Copies the lanes whose bits are set from the rows of one block to those of another.
@@ -41,9 +41,10 @@ impl Tile {
             ones(lanes).for_each(|lane| self.randomize(engine, scratch, block * width + lane));
         }
         let uniforms = &mut scratch.uniforms[..engine.task.reset_draws() * width];
-        engine.reset_draws.fill(
+        engine.reset_draws.fill_lanes(
             part(&mut self.keys, block, KEY_ROWS * width),
             Purpose::Reset,
+            lanes,
             uniforms,
         );
         let coefficients = engine.coefficients_of(&self.coefficients, block);
@@ -53,7 +54,7 @@ impl Tile {
         }
         self.adopt_fresh(engine, scratch, block, lanes);
         for streams in self.noise.iter_mut().chain(&mut self.sensor_noise) {
-            ones(lanes).for_each(|lane| streams.seek(block * width + lane, 0));
+            streams.restart(block, lanes, part(&mut self.keys, block, KEY_ROWS * width));
         }
     }
 
@@ -81,9 +82,10 @@ impl Tile {
         if instrument_rows > 0 {
             let uniforms =
                 &mut scratch.uniforms[..Sample::FIRST_DRAWS * effects.sensors().len() * width];
-            engine.reset_draws.fill(
+            engine.reset_draws.fill_lanes(
                 part(&mut self.keys, block, KEY_ROWS * width),
                 Purpose::SensorStart,
+                lanes,
                 uniforms,
             );
             engine.measure(memory, seen, Sample::First(uniforms));

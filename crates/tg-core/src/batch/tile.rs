@@ -4,7 +4,7 @@ use super::engine::{Engine, Scratch};
 use super::io::{Autoreset, Output, Traffic};
 use crate::kernel::{Ending, Look, Step, Targets};
 use crate::random::{KEY_ROWS, Key, LaneStreams, Purpose};
-use crate::rows::{Blocks, Rows, zeroed};
+use crate::rows::{Blocks, Rows, ones, zeroed};
 use crate::scenario::Sample;
 
 /// Lanes past the batch's last fill its final block. They run like any other, unseen.
@@ -26,15 +26,6 @@ pub(super) struct Tile {
     endings: Rows,
     /// One bit per block that has a nonzero code.
     ended_blocks: u64,
-}
-
-/// The positions of the bits that are set.
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
-    })
 }
 
 /// One bit per lane of a block whose ending code is not zero.

@@ -3,8 +3,8 @@
 use super::chacha::{BLOCK, block};
 use super::{Purpose, normal, uniform};
 use crate::number::{Isa, Lanes, OnLanes, Words};
-use crate::rows::{Rows, zeroed};
-use crate::{Field, Mask, Role};
+use crate::rows::{Rows, ones, zeroed};
+use crate::{F32, Field, Mask, Role};
 
 /// The rows that hold a block's keys: the seed's two halves, the lane and the episode.
 pub const KEY_ROWS: usize = 4;
@@ -48,10 +48,44 @@ impl LaneStreams {
         self.words[first + self.width] = position & !(BLOCK as u32 - 1);
     }
 
+    /// Puts the `lanes` of `block` at their starts, given the block's new key rows.
+    pub(crate) fn restart(&mut self, block: usize, lanes: u64, keys: &[u32]) {
+        let width = self.width;
+        for lane in ones(lanes) {
+            self.seek(block * width + lane, 0);
+            if is_sparse(lanes, width) {
+                let own = &mut self.words[block * ROWS * width + lane..];
+                own[width] = BLOCK as u32;
+                for (row, word) in
+                    lone_block(keys, width, lane, self.purpose, 0).into_iter().enumerate()
+                {
+                    own[(2 + row) * width] = word;
+                }
+            }
+        }
+    }
+
     /// Fills one row per field of `kinds` for every block, given the blocks' key rows.
     pub fn draw(&mut self, keys: &[u32], kinds: &[Field], rows: &mut [f32]) {
         (self.draw)(&mut self.words, keys, self.purpose, kinds, rows);
     }
+}
+
+/// Whether so few of a block's lanes start that their words are quicker made one lane at a time.
+fn is_sparse(lanes: u64, width: usize) -> bool {
+    lanes.count_ones() as usize <= width.min(16) / 8
+}
+
+/// Block number `counter` of one lane's stream.
+fn lone_block(
+    keys: &[u32],
+    width: usize,
+    lane: usize,
+    purpose: Purpose,
+    counter: u32,
+) -> [u32; BLOCK] {
+    let key: [u32; KEY_ROWS] = std::array::from_fn(|row| keys[row * width + lane]);
+    block::<F32>(&key, purpose, counter)
 }
 
 fn draw<S: Lanes>(
@@ -154,6 +188,22 @@ impl ResetDraws {
     /// Fills `rows` with uniforms on (0, 1), given the block's key rows.
     pub fn fill(self, keys: &[u32], purpose: Purpose, rows: &mut [f32]) {
         self.0(keys, purpose, rows);
+    }
+
+    /// As [`ResetDraws::fill`], where only the `lanes` matter.
+    pub(crate) fn fill_lanes(self, keys: &[u32], purpose: Purpose, lanes: u64, rows: &mut [f32]) {
+        let width = keys.len() / KEY_ROWS;
+        if !is_sparse(lanes, width) {
+            return self.fill(keys, purpose, rows);
+        }
+        for lane in ones(lanes) {
+            for (counter, rows) in rows.chunks_mut(BLOCK * width).enumerate() {
+                let words = lone_block(keys, width, lane, purpose, counter as u32);
+                for (first, word) in (0..rows.len()).step_by(width).zip(words) {
+                    rows[first + lane] = uniform::<F32>(word).0;
+                }
+            }
+        }
     }
 }
 

@@ -17,9 +17,15 @@ fn lanes_draw_what_rand_chacha_gives_wherever_each_is_in_its_stream() {
             (0..width).map(|lane| key(lane).stream(Purpose::Process)).collect();
 
         let mut first = vec![0.0; 40 * width];
-        ResetDraws::new(isa).fill(&keys, Purpose::Process, &mut first);
-        let mut last_lane = expected[width - 1].clone();
-        assert!(first.chunks(width).all(|row| f64::from(row[width - 1]) == last_lane.uniform()));
+        for lanes in [1 << (width - 1), (1 << width) - 1] {
+            first.fill(0.0);
+            ResetDraws::new(isa).fill_lanes(&keys, Purpose::Process, lanes, &mut first);
+            let mut last_lane = expected[width - 1].clone();
+            assert!(
+                first.chunks(width).all(|row| f64::from(row[width - 1]) == last_lane.uniform())
+            );
+        }
+        streams.restart(0, 1, &keys);
 
         let kinds = [Field::default(), unit("").uniform(), Field::default()];
         let mut rows = vec![0.0; kinds.len() * width];
