@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Runs a command in the checkout, says how long it took, and fails if it does.
 pub fn succeed(command: &mut Command) -> Result<()> {
-    let words = [command.get_program()].into_iter().chain(command.getargs());
+    let words = [command.get_program()].into_iter().chain(command.get_args());
     let shown = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     let start = Instant::now();
     let status =
