@@ -102,6 +102,7 @@ impl Exact {
         let (mut reward, mut ending) = ([0.0], [0.0]);
         (self.task.plant().exact.step)(Step {
             coefficients: self.task.coefficients(),
+            varying: &[],
             state: &mut self.state,
             actions: action,
             noise,

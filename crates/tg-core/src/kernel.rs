@@ -32,6 +32,8 @@ pub struct Kernels<F: 'static = f32> {
 pub struct Step<'a, F = f32> {
     /// One block for all, or one for each.
     pub coefficients: &'a [F],
+    /// If not empty, the coefficients that differ from block to block: no others are read again.
+    pub varying: &'a [bool],
     /// Stepped in place.
     pub state: &'a mut [F],
     /// Clipped to ±1 on the way in.
@@ -237,7 +239,9 @@ fn step<E: Env, S: Stored>(io: &mut Step<S::Element>) -> u64 {
     let mut c = E::Coefficients::<S>::zeros();
     let mut ended_blocks = 0;
     for block in 0..io.rewards.len() / S::WIDTH {
-        if block == 0 || io.coefficients.len() > coefficient_size {
+        if block > 0 && !io.varying.is_empty() {
+            reload::<S, _>(&mut c, &io.coefficients[block * coefficient_size..], io.varying);
+        } else if block == 0 || io.coefficients.len() > coefficient_size {
             let rows = &io.coefficients[block * coefficient_size..];
             if const { S::WIDTH == 1 } {
                 load_into::<S, _>(&mut c, rows)
@@ -289,6 +293,25 @@ fn load_out_of_line<S: Stored, R: Record<S>>(record: &mut R, rows: &[S::Element]
     S::compiled(
         #[inline(always)]
         || load_into(record, rows),
+    );
+}
+
+/// Reads again the numbers of `record` that are `varying`.
+#[inline(never)]
+fn reload<S: Stored, R: Record<S>>(record: &mut R, rows: &[S::Element], varying: &[bool]) {
+    S::compiled(
+        #[inline(always)]
+        || {
+            let (rows, varying) = (&rows[..R::LEN * S::WIDTH], &varying[..R::LEN]);
+            record.for_each_mut(
+                #[inline(always)]
+                |row, number: &mut S| {
+                    if varying[row] {
+                        *number = S::load(&rows[row * S::WIDTH..]);
+                    }
+                },
+            );
+        },
     );
 }
 

@@ -175,6 +175,7 @@ impl Worker {
         self.prepare(from);
         let ended = (self.kernels.step)(Step {
             coefficients: &self.coefficients,
+            varying: &[],
             state: &mut self.state,
             actions: &self.actions,
             noise: &self.noise,

@@ -66,6 +66,7 @@ impl Drawn {
         let (state, observations) = outputs.split_at_mut(sizes.state);
         (self.task.exact_kernels().step)(Step {
             coefficients: &self.coefficients(shares),
+            varying: &[],
             state,
             actions,
             noise,

@@ -206,6 +206,7 @@ impl Model {
         regroup(&mut self.actions, width, Layout::Blocks, scratch);
         (self.kernels.step)(Step {
             coefficients: &self.coefficient_block,
+            varying: &[],
             state: state.as_flattened_mut(),
             actions: self.actions.as_flattened(),
             noise: &self.noise_block,

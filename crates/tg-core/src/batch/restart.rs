@@ -116,9 +116,14 @@ impl Tile {
         let blocks = self.padded() / engine.blocks.width();
         if self.coefficients.is_empty() {
             self.coefficients = Rows::from_slice(64, &engine.coefficients.repeat(blocks));
+            self.varying = vec![false; values.len()];
         }
-        let rounded = values.iter().map(|&value| value as f32);
-        engine.blocks.set_lane(&mut self.coefficients, values.len(), lane, rounded);
+        for (row, (&value, shared)) in values.iter().zip(engine.task.coefficients()).enumerate() {
+            self.varying[row] |= value.to_bits() != shared.to_bits();
+            if self.varying[row] {
+                self.coefficients[engine.blocks.index(values.len(), lane, row)] = value as f32;
+            }
+        }
         if noisy && self.noise.is_none() {
             self.noise = Some(LaneStreams::new(engine.isa, Purpose::Process, blocks));
             (0..self.padded()).for_each(|lane| self.seek_noise(engine, lane));

@@ -20,6 +20,8 @@ pub(super) struct Tile {
     pub memory: Rows,
     /// Empty while every lane has the task's own.
     pub coefficients: Rows,
+    /// Whether each coefficient has differed from the task's own in some lane.
+    pub varying: Vec<bool>,
     /// Empty unless asked for.
     pub residuals: Rows,
     /// Each lane's ending code from the last step.
@@ -56,6 +58,7 @@ impl Tile {
             sensor_noise: (!effects.sensor_noise().is_empty()).then(|| streams(Purpose::Sensor)),
             memory: zeroed(effects.memory_rows() * padded),
             coefficients: zeroed(0),
+            varying: Vec::new(),
             residuals: zeroed(if keep_residuals { layout.residuals.len() * padded } else { 0 }),
             endings: zeroed(padded),
             ended_blocks: 0,
@@ -99,6 +102,7 @@ impl Tile {
         let own = &self.coefficients;
         let ended_blocks = (engine.kernels.step)(Step {
             coefficients: if own.is_empty() { &engine.coefficients } else { own },
+            varying: &self.varying,
             targets: engine.targets(&self.state, 1, &mut scratch.targets),
             state: &mut self.state,
             actions: if actions_in_rows { actions } else { &scratch.actions },
