@@ -7,6 +7,7 @@ mod python;
 mod record;
 mod reference;
 mod test;
+mod videos;
 
 use std::path::{Path, PathBuf};
 
@@ -29,6 +30,8 @@ enum Command {
     GenDocs(docs::Args),
     /// Build the manual into target/site.
     Book,
+    /// Draw the stills, clips and mosaic under videos/.
+    Videos(videos::Args),
 }
 
 /// A path inside the checkout.
@@ -44,5 +47,6 @@ fn main() -> Result<()> {
         Command::RecordBaselines(args) => record::run(&args),
         Command::GenDocs(args) => docs::run(&args),
         Command::Book => docs::book(),
+        Command::Videos(args) => videos::run(&args),
     }
 }

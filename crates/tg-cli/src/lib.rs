@@ -4,6 +4,8 @@ mod args;
 mod bench;
 mod info;
 mod output;
+mod plot;
+mod render;
 mod run;
 mod score;
 mod tune;
@@ -34,6 +36,11 @@ enum Command {
     Score(score::Args),
     /// Run a controller, and print each episode's return or write its trajectory.
     Run(run::Args),
+    /// Draw an episode on its dashboard, as a picture or a clip.
+    Render(render::Args),
+    /// Compare controllers in a picture.
+    #[command(subcommand)]
+    Plot(plot::Args),
     /// Search for a task's PID gains, and write them to a file that `--gains` reads.
     Tune(tune::Args),
     /// Time the batch and the single environment.
@@ -54,6 +61,8 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Info(args) => info::describe(&args, json),
         Command::Score(args) => score::run(&args, json),
         Command::Run(args) => run::run(&args, json),
+        Command::Render(args) => render::run(&args, json),
+        Command::Plot(args) => plot::run(&args, json),
         Command::Tune(args) => tune::run(&args, json),
         Command::Bench(args) => bench::run(&args, json),
     };

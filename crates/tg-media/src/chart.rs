@@ -10,6 +10,8 @@ const HEADING: f32 = 30.0;
 const TICKS: f32 = 58.0;
 /// The room under the last chart, for the time.
 const TIME: f32 = 34.0;
+/// A trace with more corners than this is noisy.
+const NOISY_CORNERS: usize = 200;
 
 /// Values against steps.
 pub struct Line {
@@ -101,7 +103,10 @@ impl Chart {
             level(picture, plot, y, GRID);
             picture.text([plot.left - 8.0, y], label, Style::TICK.right());
         }
+        let mut trip_key = None;
         for &trip in self.trips.iter().filter(|&&trip| (0.0..=1.0).contains(&axis.share(trip))) {
+            let label = "Trip".to_owned();
+            trip_key = Some(Line { label, colour: TRIP, look: Look::Solid, points: Vec::new() });
             level(picture, plot, plot.y(axis.share(trip)), TRIP);
         }
         let place = |&[step, value]: &Point| [plot.x(step / steps), plot.y(axis.share(value))];
@@ -116,18 +121,21 @@ impl Chart {
                 picture.fill(Shape::circle(last, 2.8), line.colour);
             }
         }
-        self.heading(picture, plot);
+        self.heading(picture, plot, trip_key);
     }
 
-    fn heading(&self, picture: &mut Picture, plot: Area) {
+    fn heading(&self, picture: &mut Picture, plot: Area, trip_key: Option<Line>) {
         let (title, y) = (Style::VALUE.size(13.0), plot.top - 14.0);
         let mut left = plot.left;
         left += picture.text([left, y], title.fit(&self.title, plot.width() * 0.4), title) + 8.0;
         left += picture.text([left, y], &self.unit, Style::LABEL) + 16.0;
-        let named: Vec<&Line> = self.lines.iter().filter(|line| !line.label.is_empty()).collect();
+        let named = self.lines.iter().filter(|line| !line.label.is_empty());
+        let named: Vec<&Line> = named.chain(&trip_key).collect();
         let (style, mut right) = (Style::LABEL.size(12.0), plot.right);
-        for (before, line) in named.iter().enumerate().rev() {
-            let room = (right - left) / (before + 1) as f32 - 42.0;
+        let wanted: f32 = named.iter().map(|line| style.width(&line.label)).sum();
+        let allowed = ((right - left - 40.0 * named.len() as f32) / wanted).min(2.0);
+        for line in named.into_iter().rev() {
+            let room = allowed * style.width(&line.label);
             right -= picture.text([right, y], style.fit(&line.label, room), style.right()) + 6.0;
             match line.look {
                 Look::Hidden => hidden_mark(picture, [right - 8.0, y]),
@@ -145,10 +153,15 @@ impl Line {
     }
 
     fn stroke(&self, picture: &mut Picture, points: &[Point]) {
-        let shape = Shape::line(simplified(points));
+        let corners = simplified(points);
+        // A noisy trace is clearer as a hairline, and far quicker to paint.
+        let width = if corners.len() > NOISY_CORNERS { 1.0 } else { 1.7 };
+        let shape = Shape::line(corners);
         match self.look {
-            Look::Target => picture.dash(shape, self.colour.towards(MUTED, 0.2), 1.3),
-            Look::Solid | Look::Hidden => picture.stroke(shape, self.colour, 1.7),
+            Look::Target => {
+                picture.dash(shape, self.colour.towards(MUTED, 0.2), f32::min(width, 1.3))
+            }
+            Look::Solid | Look::Hidden => picture.stroke(shape, self.colour, width),
         }
     }
 }

@@ -7,6 +7,7 @@
 mod chart;
 mod clip;
 mod dashboard;
+pub mod designs;
 mod picture;
 pub mod plot;
 mod scale;

@@ -6,7 +6,7 @@ use crate::chart::{Chart, Line, Look, level, stack, upright};
 use crate::picture::{Area, Picture, Shape, Style, area};
 use crate::scale::{Axis, extent, fixed};
 use crate::theme::{Colour, GRID, INK, PANEL, SERIES, TARGET};
-use crate::{Dashboard, FRAME_SIZE};
+use crate::{Dashboard, FRAME_SIZE, SCHEMATIC_SIZE};
 
 /// The most controllers in one plot: each has a colour of its own.
 pub const MAX_CONTROLLERS: usize = SERIES.len();
@@ -193,4 +193,33 @@ fn interval(picture: &mut Picture, [mean, low, high]: [f32; 3], y: f32, colour: 
         picture.line([[end, y - 4.0], [end, y + 4.0]], colour, 1.5);
     }
     picture.fill(Shape::circle([mean, y], 3.8), colour);
+}
+
+/// A gallery of named schematics, six to a row.
+pub fn mosaic(tiles: Vec<(&str, Picture)>) -> Picture {
+    const COLUMNS: usize = 6;
+    const SCALE: f32 = 0.45;
+    const GAP: f32 = 8.0;
+    /// The cells that the title takes.
+    const TITLE: usize = 2;
+    let [width, height] = SCHEMATIC_SIZE.map(|side| (side as f32 * SCALE).round());
+    let cell = |index: usize| {
+        let left = GAP + (width + GAP) * (index % COLUMNS) as f32;
+        let top = GAP + (height + 34.0 + GAP) * (index / COLUMNS) as f32;
+        area(left, top, left + width, top + height + 34.0)
+    };
+    let size = [cell(COLUMNS - 1).right, cell(tiles.len() + TITLE - 1).bottom];
+    let mut picture = Picture::new(size.map(|side| (side + GAP) as u32));
+    let ([x, y], style) = ([cell(0).right + GAP / 2.0, cell(0).y(0.5)], Style::TITLE.centred());
+    picture.text([x, y - 22.0], "TargetGym", style.size(76.0));
+    let style = Style::LABEL.size(26.0).centred();
+    picture.text([x, y + 48.0], "Industrial setpoint-tracking tasks", style);
+    let cells = || (TITLE..).map(cell);
+    cells().take(tiles.len()).for_each(|cell| picture.fill(cell.rounded(8.0), PANEL));
+    picture.settle();
+    for ((name, schematic), cell) in tiles.into_iter().zip(cells()) {
+        picture.place(schematic.wordless(), [cell.left, cell.top], SCALE);
+        picture.text([cell.x(0.5), cell.bottom - 20.0], name, Style::VALUE.size(21.0).centred());
+    }
+    picture
 }

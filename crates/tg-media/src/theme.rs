@@ -40,6 +40,10 @@ impl Colour {
 pub const PAGE: Colour = Colour::hex(0x0d1219);
 /// A panel.
 pub const PANEL: Colour = Colour::hex(0x161e29);
+/// The sky.
+pub const SKY: Colour = Colour::hex(0x182b42);
+/// The ground.
+pub const LAND: Colour = Colour::hex(0x1f3a33);
 /// Grid lines and empty bars.
 pub const GRID: Colour = Colour::hex(0x283444);
 /// Pipes and structure.

@@ -15,15 +15,23 @@
 //! # Ok::<(), target_gym::Error>(())
 //! ```
 
+mod episodes;
 #[cfg(feature = "eval")]
 mod scores;
 
+#[cfg(feature = "eval")]
+pub use episodes::replay;
+pub use episodes::{Viewer, play, to_the_end};
 #[cfg(feature = "eval")]
 pub use scores::{score_plot, suite_plot};
 use tg_core::Task;
 pub use tg_media::*;
 
 /// The dashboard of `task`. One that is not shipped gets the [`generic`] design.
-pub fn dashboard(_task: &Task) -> Dashboard {
-    Dashboard::new(generic)
+pub fn dashboard(task: &Task) -> Dashboard {
+    #[cfg(feature = "aircraft")]
+    if task.name() == crate::multi_agent::NAME {
+        return Dashboard::new(designs::multi_agent_patrol);
+    }
+    Dashboard::new(crate::registry::entry(task.name()).map_or(generic, |entry| entry.dashboard))
 }

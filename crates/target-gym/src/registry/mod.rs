@@ -8,9 +8,12 @@ pub(crate) struct Entry {
     build: fn() -> Result<Task>,
     #[cfg(feature = "pid")]
     pub pid: tg_baselines::pid::Design,
+    #[cfg(feature = "media")]
+    pub dashboard: tg_media::Design,
 }
 
 /// Lists a family's tasks, each as `name: its constructor, its loops under tg_baselines::pid;`.
+/// Its dashboard is the function of the same name in `tg_media::designs`.
 #[allow(unused_macros)]
 macro_rules! entries {
     ($($name:ident: $build:path, $($loops:ident)::+;)*) => {
@@ -19,6 +22,8 @@ macro_rules! entries {
             build: $build,
             #[cfg(feature = "pid")]
             pid: tg_baselines::pid::Design::of::<tg_baselines::pid::$($loops)::+>(),
+            #[cfg(feature = "media")]
+            dashboard: tg_media::designs::$name,
         }),*];
     };
 }

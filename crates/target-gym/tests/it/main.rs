@@ -7,6 +7,8 @@ mod derivatives;
 mod determinism;
 mod dynamics;
 mod episodes;
+#[cfg(all(feature = "media", feature = "eval"))]
+mod media;
 #[cfg(feature = "mpc")]
 mod mpc;
 #[cfg(feature = "pid")]

@@ -15,14 +15,16 @@ pub fn capacity(panel: Area) -> usize {
     2 * ((panel.height() - KEY) / ROW) as usize
 }
 
-/// Draws the gauges in two columns, and the key to their marks.
+/// Draws the gauges in one column or two, and the key to their marks.
 pub fn draw(picture: &mut Picture, panel: Area, gauges: &[Reading], scene: &Scene) {
-    let rows = gauges.len().div_ceil(2).max(1);
-    let (width, height) = (panel.width() / 2.0, (panel.height() - KEY - 6.0) / rows as f32);
-    let height = height.min(1.5 * ROW);
+    let columns = if 2 * gauges.len() <= capacity(panel) { 1 } else { 2 };
+    let rows = gauges.len().div_ceil(columns).max(1);
+    let (width, height) =
+        (panel.width() / columns as f32, (panel.height() - KEY - 6.0) / rows as f32);
+    let height = height.min(1.7 * ROW);
     for (index, gauge) in gauges.iter().enumerate() {
-        let left = panel.left + width * (index % 2) as f32;
-        let top = (panel.top + 6.0 + height * ((index / 2) as f32 + 0.5) - ROW / 2.0).round();
+        let left = panel.left + width * (index % columns) as f32;
+        let top = (panel.top + 6.0 + height * ((index / columns) as f32 + 0.5) - ROW / 2.0).round();
         gauge.draw(picture, area(left + 18.0, top, left + width - 18.0, top + ROW), scene);
     }
     let ([mut x, y], style) = ([panel.left + 24.0, panel.bottom - 15.0], Style::LABEL.size(12.0));
@@ -49,7 +51,8 @@ impl Reading {
             let values = scene.history().map(|scene| (self.value)(&scene));
             extent(values.chain(target)).unwrap_or([0.0, 1.0])
         });
-        let ends = extent(normal.into_iter().chain(self.trips.iter().copied()));
+        let marks = self.trips.iter().copied().chain([value]).chain(target);
+        let ends = extent(normal.into_iter().chain(marks));
         let axis = Axis::around(ends.unwrap_or([0.0, 1.0]), 0.0, 12.0);
 
         let (y, mut right) = (cell.top + 11.0, cell.right);
@@ -69,7 +72,7 @@ impl Reading {
         picture.text([left, y], style.fit(&self.label, right - left), style);
 
         let y = cell.top + 30.0;
-        let bar = area(cell.left + 44.0, y - 2.0, cell.right - 44.0, y + 2.0);
+        let bar = area(cell.left + 48.0, y - 2.0, cell.right - 48.0, y + 2.0);
         if let [(_, low), .., (_, high)] = &axis.ticks[..] {
             picture.text([cell.left, y], low, Style::TICK);
             picture.text([cell.right, y], high, Style::TICK.right());

@@ -67,3 +67,24 @@ impl History {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_history_stays_bounded_and_keeps_its_spikes() {
+        let (mut history, mut sample) = (History::new(1), Sample::default());
+        for step in 0..50_000 {
+            sample.step = step;
+            let spike = [(777, 9.0), (31_001, -4.0)].into_iter().find(|&(at, _)| at == step);
+            history.push(&sample, [spike.map_or(0.0, |(_, height)| height)].into_iter());
+        }
+        let line = history.lines().next().unwrap();
+        assert!(history.samples.len() <= CAPACITY && line.len() <= 2 * CAPACITY);
+        assert!(line.is_sorted_by_key(|point| point[0]));
+        for point in [[0.0, 0.0], [777.0, 9.0], [31_001.0, -4.0], [49_999.0, 0.0]] {
+            assert!(line.contains(&point), "{point:?}");
+        }
+    }
+}

@@ -108,6 +108,11 @@ impl Dashboard {
         Ok(())
     }
 
+    /// The steps that the episode has taken.
+    pub fn steps(&self) -> u32 {
+        self.episode.as_ref().map_or(0, |episode| episode.now.step)
+    }
+
     /// The sum of the rewards that it has been told of in this episode.
     pub fn total_reward(&self) -> f64 {
         self.episode.as_ref().map_or(0.0, |episode| episode.total_reward)

@@ -49,7 +49,7 @@ impl Kind {
 }
 
 /// The numbers of one moment.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sample {
     /// By [`Kind`]. At the start there is no action.
     values: [Vec<f32>; 5],
@@ -171,11 +171,11 @@ impl<'a> Scene<'a> {
         self.past.iter().chain([self.now]).map(move |now| Scene { names, now, past: &[] })
     }
 
-    pub(super) fn position(&self, kind: Kind, name: &str) -> Option<usize> {
+    pub(crate) fn position(&self, kind: Kind, name: &str) -> Option<usize> {
         self.names.or_missing(name, self.names.positions[kind as usize].get(name).copied())
     }
 
-    pub(super) fn field(&self, kind: Kind, position: usize) -> &'a Field {
+    pub(crate) fn field(&self, kind: Kind, position: usize) -> &'a Field {
         &kind.fields(self.task())[position]
     }
 

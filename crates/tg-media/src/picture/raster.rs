@@ -96,7 +96,9 @@ fn paint(canvas: &mut Pixmap, item: &Item, glyphs: &mut Glyphs) {
         Pen::Fill => canvas.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None),
         Pen::Stroke { width, dashed } => {
             let dash = dashed.then(|| StrokeDash::new(DASHES.into(), 0.0)).flatten();
-            let stroke = Stroke { width, dash, line_join: LineJoin::Round, ..Stroke::default() };
+            // Round joins are slow, and on a thin line they look no different.
+            let line_join = if width < 2.0 { LineJoin::Bevel } else { LineJoin::Round };
+            let stroke = Stroke { width, dash, line_join, ..Stroke::default() };
             canvas.stroke_path(path, &paint, &stroke, Transform::identity(), None);
         }
     }
@@ -127,6 +129,10 @@ impl Glyph {
         let mut coverage = Mask::new(bounds.width() + 1, bounds.height() + 1)?;
         let to_corner = Transform::from_translate(-bounds.x() as f32, -bounds.y() as f32);
         coverage.fill_path(&path, FillRule::Winding, true, to_corner);
+        // Light text on a dark page looks too thin unless its edges are brightened.
+        for cover in coverage.data_mut() {
+            *cover = ((f32::from(*cover) / 255.0).powf(0.72) * 255.0) as u8;
+        }
         Some(Self { corner: [bounds.x(), bounds.y()], coverage })
     }
 
