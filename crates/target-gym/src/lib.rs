@@ -49,3 +49,7 @@ pub use tg_core::*;
 #[cfg(all(doctest, feature = "process", feature = "eval"))]
 #[doc = include_str!("../../../docs/getting-started.md")]
 struct GettingStarted;
+
+#[cfg(all(doctest, feature = "process", feature = "media"))]
+#[doc = include_str!("../../../docs/rendering.md")]
+struct Rendering;

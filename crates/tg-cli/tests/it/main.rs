@@ -3,6 +3,7 @@
 #![cfg(feature = "process")]
 
 mod commands;
+mod media;
 mod score;
 
 use std::path::Path;

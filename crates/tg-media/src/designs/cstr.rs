@@ -8,8 +8,8 @@ pub fn cstr(s: &Scene) -> Board {
     let converted = Reading::new("Conversion", "%", |s| 100.0 * conversion(s)).over(0.0, 30.0);
     Board {
         schematic: Some(schematic),
-        gauges: vec![concentration.clone(), temperature.clone(), converted, jacket.clone()],
-        strips: vec![vec![concentration], vec![temperature, jacket]],
+        gauges: vec![concentration.clone(), temperature.clone(), converted, jacket],
+        strips: vec![vec![concentration], vec![temperature]],
     }
 }
 
