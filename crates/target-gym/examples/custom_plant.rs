@@ -6,7 +6,7 @@ use target_gym::prelude::*;
 use target_gym::{Rollout, mean_return};
 
 parameters! {
-    pub struct Params {
+    struct Params {
         /// Cross-section of the tank.
         area: f64 = 2.0 => param("m²").positive(),
         /// Outflow per square root of the level.
@@ -17,8 +17,8 @@ parameters! {
 }
 
 record! {
-    pub struct Coefficients<S> { per_area: S, drain: S, pump: Span<S>, demand: Wander<S>, tracking: Tracking<S> }
-    pub struct State<S> {
+    struct Coefficients<S> { per_area: S, drain: S, pump: Span<S>, demand: Wander<S>, tracking: Tracking<S> }
+    struct State<S> {
         /// Height of the water.
         level: S => unit("m").range(0.5, 1.5),
         /// Extra outflow, unmeasured.
@@ -26,10 +26,10 @@ record! {
         /// Level setpoint.
         target: S => unit("m").constant(),
     }
-    pub struct Action<S> { pump: S }
-    pub struct Observation<S> { level: S => unit("m").range(0.5, 1.5), target: S => unit("m").constant().range(0.5, 1.5) }
-    pub struct Residuals<S> { level_error: S => unit("m") }
-    pub struct Margins<S> { dry: S => unit("m"), overflow: S => unit("m") }
+    struct Action<S> { pump: S }
+    struct Observation<S> { level: S => unit("m").range(0.5, 1.5), target: S => unit("m").constant().range(0.5, 1.5) }
+    struct Residuals<S> { level_error: S => unit("m") }
+    struct Margins<S> { dry: S => unit("m"), overflow: S => unit("m") }
 }
 
 struct Tank;

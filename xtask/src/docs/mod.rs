@@ -19,9 +19,6 @@ use crate::in_checkout;
 /// Markdown pages by their path in the checkout, with `/` as the separator.
 type Pages = BTreeMap<String, String>;
 
-/// The recorded lines, from the one that sees least to the one that sees most.
-const LINES: [Baseline; 3] = [Baseline::Pid, Baseline::CausalMpc, Baseline::Mpc];
-
 #[derive(clap::Args)]
 pub struct Args {
     /// Write nothing, and fail if a page is out of date.
@@ -32,7 +29,7 @@ pub struct Args {
 /// A task with its records.
 struct Documented {
     task: Task,
-    /// The summary of each of [`LINES`], for each suite.
+    /// The summary of each of [`Baseline::LINES`], for each suite.
     records: Vec<(Suite, Vec<Summary>)>,
     /// The file of its physics, under `docs/physics`.
     physics: String,
@@ -42,7 +39,10 @@ impl Documented {
     fn new(name: &str, pages: &Pages) -> Result<Self> {
         let summaries = |suite: Suite| {
             let task = suite.task(name)?;
-            LINES.iter().map(|&line| Summary::of(&recorded(&task, line)?)).collect::<Result<_, _>>()
+            Baseline::LINES
+                .iter()
+                .map(|&line| Summary::of(&recorded(&task, line)?))
+                .collect::<Result<_, _>>()
         };
         let records = Suite::ALL.iter().map(|&suite| summaries(suite).map(|lines| (suite, lines)));
         let physics = pages.keys().filter_map(|path| path.strip_prefix("docs/physics/"));
@@ -89,10 +89,10 @@ pub fn run(args: &Args) -> Result<()> {
     let mut problems = checks::links(&pages, &|path| in_checkout(path).exists());
     for (file, sharing) in overview::by_physics(&tasks) {
         let path = format!("docs/physics/{file}");
-        let mut tasks: Vec<Task> =
-            sharing.iter().map(|documented| documented.task.clone()).collect();
-        #[cfg(feature = "aircraft")]
-        tasks.extend((file == "patrol.md").then(target_gym::multi_agent_patrol).transpose()?);
+        let team =
+            (file == "patrol.md").then(|| target_gym::task("multi_agent_patrol")).transpose()?;
+        let tasks: Vec<Task> =
+            sharing.iter().map(|documented| documented.task.clone()).chain(team).collect();
         problems.extend(checks::names(&path, &pages[&path], &tasks));
     }
     let paths = pages.keys().chain(on_disk.keys().filter(|path| !pages.contains_key(*path)));

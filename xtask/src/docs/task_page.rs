@@ -1,10 +1,10 @@
 //! One task's page, from its declarations and its records.
 
 use anyhow::Result;
-use target_gym::{Batch, Buffers, Field, Role, Task};
+use target_gym::{Baseline, Batch, Buffers, Field, Role, Task};
 
+use super::Documented;
 use super::markdown::{duration, figure, span, table};
-use super::{Documented, LINES};
 
 /// The resets that the table of starts is taken from.
 const RESETS: usize = 65536;
@@ -49,7 +49,7 @@ pub(super) fn page(documented: &Documented) -> Result<String> {
 
 fn baselines(documented: &Documented) -> String {
     let rows = documented.records.iter().flat_map(|(suite, summaries)| {
-        LINES.iter().zip(summaries).map(|(line, summary)| {
+        Baseline::LINES.iter().zip(summaries).map(|(line, summary)| {
             let [mean, iqm] = [&summary.reward_per_step, &summary.iqm]
                 .map(|e| format!("{:.4} ({:.4} to {:.4})", e.value, e.low, e.high));
             let trips =
