@@ -195,7 +195,7 @@ def main() -> None:
         rows.append(rates)
     means = {column: statistics.geometric_mean(row[column] for row in rows) for column in rows[0]}
     show("geometric mean", means, args.json)
-    show("import", {"ms / import": import_milliseconds()}, args.json, heading=True)
+    show("import", {"added ms": import_milliseconds()}, args.json, heading=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ use numpy::{PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyTuple};
 
 /// The caller's array where it can be read in place, and otherwise a copy.
@@ -72,9 +73,8 @@ fn as_array<'py>(
     data: &Bound<'py, PyAny>,
     shape: &[usize],
 ) -> PyResult<Bound<'py, PyUntypedArray>> {
-    let py = data.py();
-    let numpy = py.import(intern!(py, "numpy"))?;
-    let array = numpy.call_method1(intern!(py, "asarray"), (data,));
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let array = AS_ARRAY.import(data.py(), "numpy", "asarray")?.call1((data,));
     if let (Err(_), [_, width], Ok(rows)) = (&array, shape, data.cast::<PyList>()) {
         for (lane, row) in rows.iter().enumerate() {
             doubles(&format!("{what} of lane {lane}"), &row, &[*width])?;

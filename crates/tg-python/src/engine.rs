@@ -161,21 +161,21 @@ impl Engine {
         Ok((out, ended))
     }
 
-    /// Why the episode of each of these lanes ended in the last step.
-    fn reasons(&self, lanes: Vec<usize>) -> PyResult<Vec<Option<String>>> {
+    /// For each lane that ended in the last step, the position of why in `Task.reasons`.
+    fn endings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<isize>>> {
         let running = exclusive(&self.running)?;
         let batch = running.wrapped.batch();
-        let reason = |lane| batch.ending(lane).map(|end| batch.task().reason(end).to_owned());
-        Ok(lanes.into_iter().map(reason).collect())
+        let endings = batch.ended().filter_map(|lane| batch.ending(lane));
+        Ok(PyArray1::from_iter(py, endings.map(|ending| ending.code() as isize - 1)))
     }
 
-    /// Under same-step reset, the last observation of the episode that each of these lanes ended.
-    fn final_observations<'py>(&self, py: Python<'py>, lanes: Vec<usize>) -> PyResult<Array<'py>> {
+    /// Under same-step reset, the last observation of each of those lanes.
+    fn final_observations<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
         let (running, width) = (exclusive(&self.running)?, self.observations);
-        let finals = &running.buffers.final_observations;
-        let row = |lane: &usize| &finals[lane * width..][..width];
-        let values: Vec<f32> = guarded(|| Ok(lanes.iter().flat_map(row).copied().collect()))?;
-        array(py, &values, &[lanes.len(), width])
+        let row = |lane| &running.buffers.final_observations[lane * width..][..width];
+        let ended = running.wrapped.batch().ended();
+        let values: Vec<f32> = guarded(|| Ok(ended.flat_map(row).copied().collect()))?;
+        array(py, &values, &[values.len() / width, width])
     }
 
     /// The true state of every lane.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use target_gym::{Error, Exact, Scenario, Value};
+use target_gym::{Ending, Error, Exact, Scenario, Value};
 
 use crate::arrays::doubles;
 use crate::errors::{exception, from_python, guarded, to_python};
@@ -146,6 +146,14 @@ impl Task {
     #[getter]
     fn leaves<'py>(&self, py: Python<'py>) -> Data<'py> {
         to_python(py, &self.0.leaves())
+    }
+
+    /// Every reason for which an episode can end.
+    #[getter]
+    fn reasons(&self) -> Vec<&str> {
+        let trips = (0..self.0.layout().margins.len()).map(Ending::Trip);
+        let endings = [Ending::TimeLimit, Ending::NotFinite].into_iter().chain(trips);
+        endings.map(|ending| self.0.reason(ending)).collect()
     }
 
     /// The position of a field in the state. An unknown name is refused, with the nearest.

@@ -84,7 +84,7 @@ def test_stepping_outside_an_episode_raises():
     env.reset(seed=0)
     while not (step := env.step([1.0]))[2]:
         pass
-    assert step[4]["reason"] != "time_limit"
+    assert step[4] == {"reason": "thermal_runaway"}
     with pytest.raises(ResetNeeded, match="has ended"):
         env.step(IDLE)
 

@@ -32,7 +32,7 @@ def test_import_loads_no_other_library_and_starts_no_thread():
     assert report.strip() == "{'target_gym_rs'} 0"
 
 
-def test_the_stubs_match_the_native_module(tmp_path):
+def test_the_stubs_declare_all_of_the_native_module():
     assert (Path(tg.__file__).parent / "py.typed").exists()
     declared = Path(tg.__file__).with_name("_native.pyi").read_text()
     for name in tg._native.__all__:
@@ -89,8 +89,12 @@ def test_a_call_during_another_threads_step_is_an_ordinary_exception():
 
 
 def test_a_panic_is_an_ordinary_exception():
+    envs = make_vec("cstr", 2, max_episode_steps=1)
+    envs.reset()
+    envs.step(np.zeros((2, 1)))
     with pytest.raises(RuntimeError, match="internal error"):
-        make_vec("cstr", 2)._engine.final_observations([9])
+        envs._engine.final_observations()  # There are none to index in this autoreset mode.
+    envs.step(np.zeros((2, 1)))
 
 
 @posix

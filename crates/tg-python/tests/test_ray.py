@@ -56,7 +56,7 @@ def test_an_environment_and_its_controller_go_on_in_another_process(ray):
             observations = envs.step(pid(observations))[0]
         return observations
 
-    envs, pid = make_vec("wind_turbine", 4), tg.controller("wind_turbine", num_envs=4)
+    envs, pid = make_vec("glass_furnace", 4), tg.controller("glass_furnace", num_envs=4)
     observations = go_on(envs, pid, envs.reset(seed=0)[0])
     remote = np.array(ray.get(ray.remote(go_on).remote(envs, pid, observations)))
     assert_same(remote, go_on(envs, pid, observations))

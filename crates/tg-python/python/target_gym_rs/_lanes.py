@@ -2,7 +2,7 @@
 
 import operator
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -70,6 +70,16 @@ class Lanes:
         self.present = tasks.Observations(self.task, dict_observations)
         self.action_space = tasks.action_space(len(self.task.actions))
         self.render_mode = render_mode
+        self._reasons = np.array(self.task.reasons, object)
+
+    def reasons(self) -> NDArray[np.object_]:
+        """Why, for each lane that ended in the last step."""
+        return self._reasons[self.engine.endings()]
+
+    def final_observations(self) -> Iterable[Any]:
+        """Under same-step reset, the last observation of each of those lanes."""
+        finals = self.engine.final_observations()
+        return finals if self.present.leaves is None else map(self.present, finals)
 
     def render(self, lane: int) -> NDArray[np.uint8] | None:
         """What `render` gives for one lane."""

@@ -1,12 +1,16 @@
 """A folder of learned policies' results, each tied to its task as it was."""
 
+from __future__ import annotations
+
 import os
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from .scoring import Score
 from .tasks import plain
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 def record_learned(

@@ -97,12 +97,12 @@ class TargetVecEnv(VecEnv):
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in self._each]
         if any_ended:
             lanes, seconds = dones.nonzero()[0].tolist(), round(time.time() - self._started, 6)
-            endings = zip(engine.reasons(lanes), engine.final_observations(lanes), strict=True)
+            endings = zip(self._lanes.reasons(), self._lanes.final_observations(), strict=True)
             for lane, (reason, final) in zip(lanes, endings, strict=True):
                 total, length = float(self._returns[lane]), int(self._lengths[lane])
                 infos[lane] = {
                     "TimeLimit.truncated": not terminated[lane],
-                    "terminal_observation": present(final),
+                    "terminal_observation": final,
                     "reason": reason,
                     "episode": {"r": total, "l": length, "t": seconds},
                 }

@@ -2,7 +2,6 @@
 
 import base64
 import copy
-import html
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
@@ -62,6 +61,8 @@ class Score:
         return _native.score_plot(self._data)
 
     def _repr_html_(self) -> str:
+        import html  # Only notebooks need it, and it is slow to import.
+
         picture = base64.b64encode(self.png()).decode()
         return (
             f"<pre>{html.escape(repr(self))}</pre>"

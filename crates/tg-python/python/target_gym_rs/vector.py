@@ -94,15 +94,13 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
         self._lanes.close()
 
     def _endings(self, ended: Flags) -> dict[str, Any]:
-        lanes = ended.nonzero()[0].tolist()
         reasons = np.empty(self.num_envs, object)
-        reasons[lanes] = self._engine.reasons(lanes)
+        reasons[ended] = self._lanes.reasons()
         info = {"reason": reasons, "_reason": ended}
         if not self._same_step:
             return info
         finals = np.empty(self.num_envs, object)
-        for lane, final in zip(lanes, self._engine.final_observations(lanes), strict=True):
-            finals[lane] = self._lanes.present(final)
+        finals[ended] = np.fromiter(self._lanes.final_observations(), object)
         return {
             "final_obs": finals,
             "_final_obs": ended.copy(),
