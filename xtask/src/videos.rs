@@ -10,6 +10,8 @@ use target_gym::{Baseline, Task};
 const SEED: u64 = 0;
 /// How far through the episode a still is taken.
 const STILL_AT: f32 = 0.87;
+/// The same, for the tasks whose schematic would show only level flight then.
+const EARLIER_STILLS: [(&str, f32); 2] = [("plane", 0.35), ("plane_energy", 0.8)];
 /// The longest that an episode is shown for, in steps.
 const LONGEST: u32 = 2000;
 /// The tasks that also get a clip.
@@ -40,9 +42,11 @@ pub fn run(args: &Args) -> Result<()> {
         let clip = (CLIPS.contains(&name) && !args.stills).then(|| format!("{name}.gif"));
         let clip = clip.map(|file| Clip::create(&folder.join(file), FRAME_SIZE, CLIP_FPS));
         let (mut clip, mut still) = (clip.transpose()?, None);
+        let earlier = EARLIER_STILLS.iter().find(|(task, _)| *task == name);
+        let still_at = earlier.map_or(STILL_AT, |&(_, share)| share);
         let mut viewer = |dashboard: &mut Dashboard, last: bool| {
             let step = dashboard.steps();
-            if still.is_none() && (last || step as f32 >= STILL_AT * steps as f32) {
+            if still.is_none() && (last || step as f32 >= still_at * steps as f32) {
                 still = Some(dashboard.clone());
             }
             if let (Some(clip), 0) = (&mut clip, step % steps.div_ceil(CLIP_FRAMES)) {

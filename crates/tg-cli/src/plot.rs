@@ -55,7 +55,7 @@ pub struct Common {
     /// Where to write: .png or .svg.
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
-    /// The controllers, separated by commas [default: all].
+    /// The controllers, separated by commas [default: pid,causal-mpc,mpc].
     #[arg(long = "controller", short, value_name = "NAMES", value_delimiter = ',')]
     controllers: Vec<Baseline>,
     #[command(flatten)]
@@ -95,11 +95,12 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
 
 impl Common {
     fn controllers(&self) -> Vec<Baseline> {
-        let wanted = |b: &Baseline| self.controllers.is_empty() || self.controllers.contains(b);
-        Baseline::ALL.iter().copied().filter(wanted).collect()
+        let wanted = if self.controllers.is_empty() { Baseline::LINES } else { &self.controllers };
+        Baseline::ALL.iter().copied().filter(|baseline| wanted.contains(baseline)).collect()
     }
 
     fn episode(&self, task: &Task, seed: u64, replays: &[PathBuf]) -> Result<Picture> {
+        media::plot::check_count(self.controllers().len() + replays.len())?;
         let saved = replays.iter().map(|path| {
             saved_episode(task, seed, Run::open(path, target_gym::task)?)
                 .with_context(|| path.display().to_string())

@@ -128,7 +128,8 @@ impl Chart {
         let (title, y) = (Style::VALUE.size(13.0), plot.top - 14.0);
         let mut left = plot.left;
         left += picture.text([left, y], title.fit(&self.title, plot.width() * 0.4), title) + 8.0;
-        left += picture.text([left, y], &self.unit, Style::LABEL) + 16.0;
+        let unit = if self.unit == "°" { "deg" } else { &self.unit };
+        left += picture.text([left, y], unit, Style::LABEL) + 16.0;
         let named = self.lines.iter().filter(|line| !line.label.is_empty());
         let named: Vec<&Line> = named.chain(&trip_key).collect();
         let (style, mut right) = (Style::LABEL.size(12.0), plot.right);

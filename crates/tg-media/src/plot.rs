@@ -55,7 +55,7 @@ pub fn episode(subtitle: &str, dashboards: &[Dashboard]) -> Result<Picture> {
     }
     let height = TOP + 60.0 + 124.0 * merged.len() as f32;
     let (mut picture, panel) = page([FRAME_SIZE[0] as f32, height], task.name(), subtitle);
-    let short = |name| Style::LABEL.fit(name, 80.0);
+    let short = |name| Style::LABEL.fit(name, 90.0);
     let names = names.into_iter().map(|(name, total)| format!("{}: {total:.1}", short(name)));
     legend(&mut picture, panel, &names.collect::<Vec<_>>());
     let terms = task.terms();
@@ -150,7 +150,8 @@ pub fn scores(tasks: &[(String, Vec<Earned>)]) -> Result<Picture> {
     Ok(picture)
 }
 
-fn check_count(controllers: usize) -> Result<()> {
+/// Refuses a number of controllers that one plot cannot show.
+pub fn check_count(controllers: usize) -> Result<()> {
     if (1..=MAX_CONTROLLERS).contains(&controllers) {
         return Ok(());
     }

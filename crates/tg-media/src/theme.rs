@@ -1,4 +1,4 @@
-//! The colours. Those of data are Okabe and Ito's, which stay apart under colour blindness.
+//! The colours. Those of data are based on Okabe and Ito's, which suit colour blindness.
 
 /// An sRGB colour and its opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,8 @@ pub const HIDDEN: Colour = Colour::hex(0xd99bd0);
 /// Targets, which are also dashed.
 pub const TARGET: Colour = INK;
 /// The quantities of one chart, in order.
-pub const SERIES: [Colour; 5] = [BLUE, AMBER, GREEN, YELLOW, MUTED];
+pub const SERIES: [Colour; 7] =
+    [BLUE, AMBER, GREEN, YELLOW, MUTED, Colour::hex(0xcc79a7), Colour::hex(0x5a7fe0)];
 
 /// From dull red to white heat, brightening all the way.
 pub fn glow(share: f32) -> Colour {

@@ -20,11 +20,11 @@ fn a_replay_gives_the_picture_of_the_same_episode_run_afresh() {
 #[test]
 fn each_picture_is_written_in_the_format_of_its_name() {
     let folder = tempfile::tempdir().unwrap();
-    printed(tg(folder.path(), 1, "run cstr --out run"));
+    printed(tg(folder.path(), 1, "run first_order --out run"));
     let cases: [(&str, &str, &[u8]); 5] = [
         ("render cstr", "still.png", b"\x89PNG"),
         ("render cstr --until 2", "clip.gif", b"GIF89a"),
-        ("plot episode cstr -c pid --replay run", "episode.svg", b"<svg"),
+        ("plot episode first_order --replay run", "episode.svg", b"<svg"),
         ("plot returns cstr -c pid --episodes 4", "returns.svg", b"<svg"),
         ("plot scores cstr first_order -c pid --episodes 4", "scores.png", b"\x89PNG"),
     ];

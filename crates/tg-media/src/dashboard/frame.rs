@@ -69,7 +69,8 @@ impl Episode {
         let (scene, terms) = (self.scene(), self.names.task.terms());
         let (unit, seconds) = time_unit(terms.steps as f32 * terms.seconds_per_step as f32);
         let whole = terms.seconds_per_step >= f64::from(seconds);
-        let time = fixed(scene.seconds() / seconds, if whole { 0 } else { 2 });
+        let time = scene.seconds() / seconds;
+        let time = fixed(time, if whole { 0 } else { 1 + usize::from(time < 100.0) });
         let figures = [
             ("Controller", controller.to_owned(), 108.0),
             ("Step", format!("{} / {}", scene.step(), terms.steps), 132.0),

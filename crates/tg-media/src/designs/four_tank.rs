@@ -27,7 +27,7 @@ fn schematic(p: &mut Picture, s: &Scene) {
         p.pipe(&[[x(260.0), 204.0], [x(158.0), 204.0], [x(158.0), 231.0]], colour, flow * split);
         p.valve([x(260.0), 204.0], FRAC_PI_2);
         p.pump([x(260.0), 326.0]);
-        p.tag([x(213.0), 326.0], &format!("Pump {own}"), s.quote(&volts, 1));
+        p.tag([x(219.0), 276.0], &format!("Pump {own}"), s.quote(&volts, 1));
 
         for (number, top, depth) in [(own, 232.0, SHOWN_DEPTH[0]), (own + 2, 72.0, SHOWN_DEPTH[1])]
         {

@@ -34,6 +34,15 @@ fn follower(s: &Scene, own: [Reading; 2], slot_is_hidden: bool) -> Board {
     let turn =
         s.unseen("lead_turn_rate", "Lead's turn").over(-0.004, 0.004).in_unit("°/s", 180.0 / PI);
     let distance = if slot_is_hidden { distance.hidden() } else { distance };
+    let direction = if slot_is_hidden {
+        own.to_vec()
+    } else {
+        vec![
+            error("back_error", "Behind the slot"),
+            error("right_error", "Right of it"),
+            error("up_error", "Above it"),
+        ]
+    };
     let [first, second] = own;
     Board {
         schematic: Some(schematic),
@@ -49,15 +58,7 @@ fn follower(s: &Scene, own: [Reading; 2], slot_is_hidden: bool) -> Board {
             gust(),
             fuel(s, "follower."),
         ],
-        strips: vec![
-            vec![distance],
-            vec![
-                error("back_error", "Behind the slot"),
-                error("right_error", "Right of it"),
-                error("up_error", "Above it"),
-            ],
-            vec![turn],
-        ],
+        strips: vec![vec![distance], direction, vec![turn]],
     }
 }
 

@@ -41,7 +41,7 @@ fn schematic(p: &mut Picture, s: &Scene) {
     p.stirrer([270.0, 150.0], 326.0, s);
     let most = s.param("q3_max");
     p.pipe(&[[30.0, 110.0], [156.0, 110.0], [156.0, 202.0]], indicator(2.0), s.param("q1") / most);
-    p.pipe(&[[206.0, 72.0], [206.0, 202.0]], HIDDEN, s.state("q2") / 4.0);
+    p.pipe(&[[206.0, 72.0], [206.0, 202.0]], HIDDEN.faded(0.9), s.state("q2") / 4.0);
     p.pipe(&[[490.0, 84.0], [326.0, 84.0], [326.0, 202.0]], indicator(10.5), s.state("q3") / most);
     p.valve([410.0, 84.0], 0.0);
     p.line([[364.0, 270.0], [364.0, 140.0], [420.0, 140.0], [420.0, 176.0]], WALL, 2.0);

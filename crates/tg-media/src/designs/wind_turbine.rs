@@ -58,7 +58,7 @@ fn schematic(p: &mut Picture, s: &Scene) {
     p.vessel(Shape::circle(HUB, 8.0), INK);
     let wind = (s.state("v_wind") / s.param("v_max")).clamp(0.0, 1.0);
     for (y, left) in [(106.0, 28.0), (146.0, 48.0), (186.0, 24.0), (226.0, 44.0)] {
-        p.pipe(&[[left, y], [left + 20.0 + 125.0 * wind, y]], HIDDEN, 0.6 * wind);
+        p.pipe(&[[left, y], [left + 20.0 + 125.0 * wind, y]], HIDDEN.faded(0.9), 0.6 * wind);
     }
     p.pipe(&[[x + 12.0, 380.0], [610.0, 380.0]], AMBER, s.seen("power") / 7.0);
 

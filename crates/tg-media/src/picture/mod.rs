@@ -14,7 +14,7 @@ use tg_core::files::write_atomically;
 use tg_core::{Error, Result};
 
 use crate::Format;
-use crate::theme::Colour;
+use crate::theme::{Colour, HIDDEN};
 
 /// The dash and the gap of a dashed line, in pixels.
 const DASHES: [f32; 2] = [6.0, 5.0];
@@ -120,7 +120,8 @@ impl Picture {
         let moved = |item| match item {
             Item::Path(path, colour, mut pen) => {
                 if let Pen::Stroke { width, .. } = &mut pen {
-                    *width *= scale;
+                    // Lines are not thinned until they vanish.
+                    *width = (*width * scale).max(width.min(1.5));
                 }
                 Some(Item::Path(path.transform(transform)?, colour, pen))
             }
@@ -133,10 +134,14 @@ impl Picture {
         self.items.extend(other.items.into_iter().filter_map(moved));
     }
 
-    /// It without its text, for showing small.
+    /// It without its text, or the marks on hidden labels, for showing small.
     pub fn wordless(mut self) -> Self {
         self.settle();
-        self.backdrop.retain(|item| matches!(item, Item::Path(..)));
+        self.backdrop.retain(|item| match item {
+            Item::Path(path, HIDDEN, _) => path.bounds().width().max(path.bounds().height()) > 13.0,
+            Item::Path(..) => true,
+            Item::Text(..) => false,
+        });
         self
     }
 
