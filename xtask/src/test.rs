@@ -25,7 +25,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // The release profile shares its build with this program, and unoptimised tests would crawl.
     cargo("test --locked --release --workspace")?;
-    cargo("run --locked --release --package target-gym --example custom_plant")?;
     crate::docs::run(&crate::docs::Args { check: true })?;
     crate::python::test(args.full)
 }

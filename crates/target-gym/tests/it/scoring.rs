@@ -16,7 +16,6 @@ fn in_every_suite(check: impl Fn(Suite, &Task)) {
 }
 
 #[test]
-#[ignore = "the baselines have not been recorded yet"]
 fn every_baseline_has_a_current_record() {
     in_every_suite(|_, task| {
         for baseline in Scoring::default().against {
