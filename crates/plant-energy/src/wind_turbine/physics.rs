@@ -98,7 +98,11 @@ impl Turbine<f64> {
 fn exp_of_small<S: Real>(x: S) -> S {
     let small = x.abs().at_most(if S::DOUBLE { 0.0 } else { 0.3 });
     let series = x.polynomial([1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);
-    if small.all() { series } else { S::select(small, series, x.exp()) }
+    if small.all() {
+        return series;
+    }
+    std::hint::cold_path();
+    S::select(small, series, x.exp())
 }
 
 /// The q of [`Blades`].

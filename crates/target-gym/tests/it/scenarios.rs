@@ -66,7 +66,14 @@ fn under_field_no_changing_observation_is_the_true_one_unless_it_is_known_exactl
             };
             let known =
                 matches!(field.role, target_gym::Role::Constant | target_gym::Role::Discrete(_));
-            assert_eq!(column(&seen) == column(&truth), known, "`{}`", field.name);
+            // On a racetrack's straight, noise moves neither the tangent nor the curvature.
+            let truths = column(&truth);
+            let stands_still =
+                truths[LANES..].iter().zip(&truths).all(|(now, before)| now == before);
+            if field.role == target_gym::Role::Derived && stands_still {
+                continue;
+            }
+            assert_eq!(column(&seen) == truths, known, "`{}`", field.name);
         }
     });
 }

@@ -166,6 +166,7 @@ pub fn normal<S: Real>(uniform: S) -> S {
     ]);
     let in_tail = w.above(5.0);
     if in_tail.any() {
+        std::hint::cold_path();
         let tail = (w.sqrt() - 3.0).polynomial([
             4.006434363,
             1.416580994,

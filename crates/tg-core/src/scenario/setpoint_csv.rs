@@ -105,6 +105,13 @@ fn columns(above: &[Row], data: &[Row], column: Column) -> Result<[usize; 2], St
         own.any(|word| words.iter().any(|wanted| word.eq_ignore_ascii_case(wanted)))
     };
 
+    let headed = headings.clone().map(|(_, cells)| cells.len()).max();
+    if headed.is_some_and(|headed| used.last() >= Some(&headed)) {
+        let problem = "its rows have more cells than its heading: if commas are its decimal marks, \
+                       separate the columns with semicolons";
+        return Err(problem.to_owned());
+    }
+
     let time =
         used.iter().copied().find(|&index| says(index, &["time", "seconds"])).unwrap_or(used[0]);
     if says(
@@ -192,7 +199,8 @@ mod tests {
     fn what_cannot_be_told_is_refused_with_its_cause() {
         for (text, cause) in [
             ("time;level\n0;1,250\n", "line 2: `1,250` is ambiguous"),
-            ("time,level\n0,0,5\n60,1,25\n", "2 columns besides the time"),
+            ("time,level\n0,0,5\n60,1,25\n", "more cells than its heading"),
+            ("0,0,5\n60,1,25\n", "2 columns besides the time"),
             ("time [min],level\n0,1\n", "must be in seconds"),
             ("time,level\n0,1\n60,n/a\n", "line 3: `n/a` is not a number"),
             ("time,level\n0,\n60,1\n", "line 2 is neither"),
