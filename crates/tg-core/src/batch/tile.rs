@@ -12,6 +12,8 @@ use crate::scenario::Sample;
 pub(super) struct Tile {
     /// The lanes that the caller sees.
     pub lanes: usize,
+    /// The lanes in a block.
+    width: usize,
     pub state: Rows,
     pub keys: Rows<u32>,
     pub noise: Option<LaneStreams>,
@@ -52,6 +54,7 @@ impl Tile {
         });
         Self {
             lanes,
+            width,
             state: zeroed(layout.state.len() * padded),
             keys: zeroed(KEY_ROWS * padded),
             noise: engine.task.is_noisy().then(|| streams(Purpose::Process)),
@@ -236,8 +239,11 @@ impl Tile {
     /// The caller's lanes that ended in the last step.
     #[inline]
     pub fn ended(&self) -> impl Iterator<Item = usize> {
-        let lanes = if self.ended_blocks == 0 { 0 } else { self.lanes };
-        (0..lanes).filter(|&lane| self.endings[lane] != 0.0)
+        let in_block = move |block: usize| {
+            let first = block * self.width;
+            ones(ended_lanes(&self.endings[first..][..self.width])).map(move |lane| first + lane)
+        };
+        ones(self.ended_blocks).flat_map(in_block).filter(move |&lane| lane < self.lanes)
     }
 
     #[inline]
