@@ -95,8 +95,7 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _endings(self, ended: Flags) -> dict[str, Any]:
         reasons = np.empty(self.num_envs, object)
-        # On an array of objects, positions are much quicker than a mask.
-        reasons[ended.nonzero()] = self._lanes.reasons()
+        reasons[ended] = self._lanes.reasons()
         info = {"reason": reasons, "_reason": ended}
         if not self._same_step:
             return info
