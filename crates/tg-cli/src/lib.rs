@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod info;
+mod learned;
 mod output;
 mod plot;
 mod render;
@@ -34,6 +35,8 @@ enum Command {
     Info(info::Args),
     /// Score a controller against the baselines, on the scored episodes.
     Score(score::Args),
+    /// Summarise a store of learned results, beside the baselines.
+    Learned(learned::Args),
     /// Run a controller, and print each episode's return or write its trajectory.
     Run(run::Args),
     /// Draw an episode on its dashboard, as a picture or a clip.
@@ -43,7 +46,7 @@ enum Command {
     Plot(plot::Args),
     /// Search for a task's PID gains, and write them to a file that `--gains` reads.
     Tune(tune::Args),
-    /// Time the batch and the single environment.
+    /// Time the batch, the single environment and, on request, every other interface.
     Bench(bench::Args),
 }
 
@@ -60,6 +63,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::List => info::list(json),
         Command::Info(args) => info::describe(&args, json),
         Command::Score(args) => score::run(&args, json),
+        Command::Learned(args) => learned::run(&args, json),
         Command::Run(args) => run::run(&args, json),
         Command::Render(args) => render::run(&args, json),
         Command::Plot(args) => plot::run(&args, json),

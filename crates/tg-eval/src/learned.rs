@@ -31,6 +31,10 @@ pub struct Training {
     pub episode_steps: u32,
     /// Its returns on the first scored seeds, in their order.
     pub returns: Vec<f64>,
+    /// How many of those episodes tripped.
+    pub trips: usize,
+    /// How many of them were policy faults.
+    pub policy_faults: usize,
     /// The agent's configuration. It is kept as given, and is no part of any fingerprint.
     pub config: serde_json::Value,
 }
@@ -102,9 +106,12 @@ impl Learned {
         let Training { algorithm, wall_seconds, episode_steps, returns, .. } = &self.training;
         Trials::check_count(returns.len())?;
         let possible = 0.0..=f64::from(*episode_steps);
+        let failed = self.training.trips.saturating_add(self.training.policy_faults);
         let bound = self.residual.as_ref().map_or(1.0, |residual| residual.bound);
         let problem = if let Some(at) = returns.iter().position(|r| !possible.contains(r)) {
             format!("return {at} is {}, not a number from 0 to {episode_steps}", returns[at])
+        } else if failed > returns.len() {
+            format!("{failed} trips and policy faults are more than its {} episodes", returns.len())
         } else if algorithm.trim().is_empty() {
             "the algorithm has no name".to_owned()
         } else if !(0.0..f64::INFINITY).contains(wall_seconds) {

@@ -16,6 +16,7 @@ mod response;
 mod score;
 pub mod stats;
 mod stored;
+mod study;
 pub mod trajectory;
 mod trials;
 
@@ -25,7 +26,8 @@ pub use group::{Group, Grouping, Member, Normalise};
 pub use learned::{Learned, Residual, Store, Training};
 pub use parallel::{Build, Straggler, evaluate_parallel};
 pub use records::{Recorded, TaskRecords};
-pub use report::{Scores, table};
+pub use report::{Scores, percent, table};
 pub use response::Response;
 pub use score::{Absence, Comparison, Score, Source, Summary, Tracking};
+pub use study::{Lead, Method, Studies, Study};
 pub use trials::{Quantity, Trial, Trials};

@@ -34,7 +34,8 @@ fn figure(value: Option<f64>) -> String {
     }
 }
 
-fn percent(share: f64) -> String {
+/// A share as a whole percentage.
+pub fn percent(share: f64) -> String {
     // A rare trip must not read as none.
     let digits = if share > 0.0 && share < 0.01 { 2 } else { 0 };
     format!("{:.digits$}%", 100.0 * share)

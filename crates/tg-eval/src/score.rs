@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tg_core::{Error, Health, Outcome, Result};
 
-use crate::stats::{Estimate, bootstrap, iqm, mean};
+use crate::stats::{Estimate, bootstrap, iqm, mean, win_rate};
 use crate::{Quantity, Response, Trial, Trials};
 
 /// A controller's score on one task. It prints as a table.
@@ -134,12 +134,11 @@ impl Score {
         }
         let pairs = ours.rewards_per_step()?.into_iter().zip(theirs.rewards_per_step()?);
         let leads: Vec<f64> = pairs.map(|(ours, theirs)| ours - theirs).collect();
-        let win = |&lead: &f64| if lead == 0.0 { 0.5 } else { f64::from(lead > 0.0) };
         self.baselines.push(Comparison {
             baseline: baseline.to_owned(),
             source,
             difference: bootstrap(&leads, mean)?,
-            win_rate: mean(&leads.iter().map(win).collect::<Vec<_>>()),
+            win_rate: win_rate(&leads),
             summary: Summary::of(&theirs)?,
             returns: theirs.returns()?,
         });

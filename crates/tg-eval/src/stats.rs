@@ -44,6 +44,12 @@ pub fn iqm(values: &[f64]) -> f64 {
     mean(&sorted(values)[cut..values.len() - cut])
 }
 
+/// The share of `leads` that are positive, a zero counting half.
+pub fn win_rate(leads: &[f64]) -> f64 {
+    let win = |&lead: &f64| if lead == 0.0 { 0.5 } else { f64::from(lead > 0.0) };
+    leads.iter().map(win).sum::<f64>() / leads.len() as f64
+}
+
 /// The value below which `share` of them lie, interpolated linearly. It is NaN for no values.
 pub fn quantile(values: &[f64], share: f64) -> f64 {
     let Some(last) = values.len().checked_sub(1) else { return f64::NAN };

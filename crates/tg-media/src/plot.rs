@@ -150,6 +150,38 @@ pub fn scores(tasks: &[(String, Vec<Earned>)]) -> Result<Picture> {
     Ok(picture)
 }
 
+/// For each named controller, the share of its scores that are above each level. The axis is
+/// logarithmic in the distance from 1, towards which good scores crowd.
+pub fn profile(subtitle: &str, controllers: &[(String, Vec<f32>)]) -> Result<Picture> {
+    const DECADES: f32 = 3.0;
+    check_count(controllers.len())?;
+    let (mut picture, panel) = page([WIDTH, 520.0], "Performance profile", subtitle);
+    let names = controllers.iter().map(|(name, _)| Style::LABEL.fit(name, 90.0));
+    legend(&mut picture, panel, &names.collect::<Vec<_>>());
+    let plot = area(panel.left + 64.0, panel.top + 20.0, panel.right - 36.0, panel.bottom - 56.0);
+    let x = |score: f32| plot.x((-(1.0 - score).max(0.0).log10() / DECADES).clamp(0.0, 1.0));
+    let y = |share: f32| plot.bottom - share * plot.height();
+    for score in [0.0, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999] {
+        upright(&mut picture, plot, x(score), GRID);
+        picture.text([x(score), plot.bottom + 15.0], score.to_string(), Style::TICK.centred());
+    }
+    for percent in [0.0, 25.0, 50.0, 75.0, 100.0] {
+        let height = y(percent / 100.0);
+        level(&mut picture, plot, height, GRID);
+        picture.text([plot.left - 10.0, height], format!("{percent} %"), Style::TICK.right());
+    }
+    picture.text([plot.x(0.5), plot.bottom + 37.0], "Reward per step", Style::LABEL.centred());
+    for ((_, scores), colour) in controllers.iter().zip(SERIES) {
+        let (mut scores, count) = (scores.clone(), scores.len() as f32);
+        scores.sort_by(f32::total_cmp);
+        let stairs = scores.iter().enumerate().flat_map(|(below, &score)| {
+            [below, below + 1].map(|passed| [x(score), y(1.0 - passed as f32 / count)])
+        });
+        picture.line([[plot.left, y(1.0)]].into_iter().chain(stairs), colour, 2.0);
+    }
+    Ok(picture)
+}
+
 /// Refuses a number of controllers that one plot cannot show.
 pub fn check_count(controllers: usize) -> Result<()> {
     if (1..=MAX_CONTROLLERS).contains(&controllers) {

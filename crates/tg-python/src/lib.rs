@@ -30,8 +30,8 @@ mod _native {
         functional::Functional,
         main,
         scoring::{
-            combine, episode_seeds, group, learned_results, record_learned, recorded, run_episodes,
-            score_plot, score_table, suite_table,
+            combine, episode_seeds, group, learned_results, learned_studies, record_learned,
+            recorded, run_episodes, score_plot, score_table, suite_table,
         },
         task::{Task, task_names},
     };

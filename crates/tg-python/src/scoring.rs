@@ -208,3 +208,9 @@ pub fn record_learned(
 pub fn learned_results(py: Python<'_>, folder: PathBuf) -> Data<'_> {
     to_python(py, &released(py, || target_gym::eval::learned_results(&folder))?)
 }
+
+/// Those results, summarised over agent seeds.
+#[pyfunction]
+pub fn learned_studies(py: Python<'_>, folder: PathBuf) -> Data<'_> {
+    to_python(py, &released(py, || target_gym::eval::learned_studies(&folder))?)
+}

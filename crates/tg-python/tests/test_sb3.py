@@ -40,6 +40,32 @@ def test_steps_are_the_same_step_batch_in_stable_baselines_form(rng):
     assert limits == {True, False}
 
 
+@pytest.mark.parametrize("options", [{}, {"residual": 0.1, "scenario": "field"}])
+def test_staggered_lanes_end_in_turn_and_leave_their_neighbours_alone(options, rng):
+    staggered, plain = (
+        TargetVecEnv("cstr", 4, stagger=stagger, max_episode_steps=8, **options)
+        for stagger in (True, False)
+    )
+    for envs in (staggered, plain):
+        envs.seed(3)
+        envs.reset()
+    ends, logged, uncut = [[] for _ in range(4)], [], np.ones(4, bool)
+    for step, actions in enumerate(rng.uniform(-0.2, 0.2, (16, 4, 1)), 1):
+        (seen, rewards, dones, infos), expected = staggered.step(actions), plain.step(actions)
+        assert_same(rewards[uncut], expected[1][uncut])
+        for lane in dones.nonzero()[0]:
+            ends[lane].append(step)
+            assert infos[lane]["TimeLimit.truncated"]
+            if "episode" in infos[lane]:
+                logged.append(infos[lane]["episode"]["l"])
+            else:
+                assert_same(infos[lane]["terminal_observation"], expected[0][lane])
+                uncut[lane] = False
+        assert_same(seen[uncut], expected[0][uncut])
+    assert ends == [[8, 16], [2, 10], [4, 12], [6, 14]]
+    assert logged == [8] * 5
+
+
 def test_a_seed_and_options_apply_once(recwarn):
     envs = TargetVecEnv("cstr", 2)
     envs.seed(1)

@@ -1,11 +1,12 @@
 //! Learned results of the registered tasks.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tg_core::{Error, Result, Task};
-use tg_eval::{Fingerprint, Learned, Residual, Store, Training};
+use tg_eval::{Fingerprint, Learned, Residual, Store, Studies, Training};
 
-use super::Suite;
+use super::{Suite, recorded};
 use crate::{Baseline, pid};
 
 fn pid_fingerprint(task: &Task) -> Result<Fingerprint> {
@@ -46,6 +47,23 @@ pub fn check_learned(learned: &Learned) -> Result<()> {
 /// [`check_learned`] tell those from the rest.
 pub fn learned_results(folder: &Path) -> Result<Vec<Learned>> {
     let all = Store::at(folder).all()?;
-    all.iter().try_for_each(check_learned).map_err(|error| Error::file(folder, error))?;
+    let mut checked = HashSet::new();
+    for learned in &all {
+        let pid = learned.residual.as_ref().map(|residual| residual.pid.as_str());
+        if checked.insert((&learned.task, &learned.suite, learned.fingerprint.as_str(), pid)) {
+            check_learned(learned).map_err(|error| Error::file(folder, error))?;
+        }
+    }
     Ok(all)
+}
+
+/// Those results, summarised over agent seeds and paired with the recorded baselines.
+pub fn learned_studies(folder: &Path) -> Result<Studies> {
+    let mut studies = Studies::of(learned_results(folder)?, &mut |name, suite| {
+        let task = suite.parse::<Suite>()?.task(name)?;
+        let line = |&line: &Baseline| Ok((line.name().to_owned(), recorded(&task, line)?));
+        Baseline::LINES.iter().map(line).collect()
+    })?;
+    studies.0.sort_by_key(|study| crate::task_names().position(|name| name == study.task));
+    Ok(studies)
 }

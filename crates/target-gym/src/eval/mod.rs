@@ -16,7 +16,7 @@ mod records;
 mod scoring;
 mod suite;
 
-pub use learned::{check_learned, learned_results, record_learned};
+pub use learned::{check_learned, learned_results, learned_studies, record_learned};
 pub use records::{RECORDED_EPISODES, recorded};
 pub use scoring::{Scoring, score};
 pub use suite::Suite;

@@ -17,11 +17,15 @@
 
 mod episodes;
 #[cfg(feature = "eval")]
+mod learned;
+#[cfg(feature = "eval")]
 mod scores;
 
 #[cfg(feature = "eval")]
 pub use episodes::replay;
 pub use episodes::{Viewer, play, to_the_end};
+#[cfg(feature = "eval")]
+pub use learned::{learned_plot, learned_profile};
 #[cfg(feature = "eval")]
 pub use scores::{score_plot, suite_plot};
 use tg_core::Task;

@@ -3,6 +3,7 @@
 #![cfg(feature = "process")]
 
 mod commands;
+mod learned;
 mod media;
 mod score;
 

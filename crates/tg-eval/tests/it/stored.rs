@@ -113,6 +113,7 @@ fn a_result_that_the_task_cannot_give_is_refused() {
     assert_refused(learned(|t| t.returns[1] = f64::NAN), "return 1 is NaN");
     assert_refused(learned(|t| t.returns[2] = 20.5), "return 2 is 20.5");
     assert_refused(learned(|t| t.returns.clear()), "not 0");
+    assert_refused(learned(|t| (t.trips, t.policy_faults) = (2, 2)), "more than its 3 episodes");
     assert_refused(learned(|t| t.wall_seconds = f64::INFINITY), "wall time");
     assert_refused(learned(|t| t.algorithm.clear()), "algorithm");
 }

@@ -10,7 +10,7 @@ from . import _native
 from ._native import Task, task_names
 from .controllers import Controller, controller, tune
 from .env import TargetEnv
-from .learned import learned_results, record_learned
+from .learned import learned_results, learned_studies, record_learned
 from .scoring import Score, combine, episode_seeds, group, recorded, run_episodes, score, table
 from .tasks import jacobian, task
 from .vector import TargetVectorEnv
@@ -28,6 +28,7 @@ __all__ = [
     "group",
     "jacobian",
     "learned_results",
+    "learned_studies",
     "record_learned",
     "recorded",
     "run_episodes",

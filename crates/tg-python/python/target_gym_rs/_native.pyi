@@ -18,6 +18,7 @@ __all__ = [
     "episode_seeds",
     "group",
     "learned_results",
+    "learned_studies",
     "main",
     "record_learned",
     "recorded",
@@ -167,3 +168,4 @@ def record_learned(
     folder: _Path, trials: _Data, suite: str, residual: float | None, training: _Data
 ) -> Path: ...
 def learned_results(folder: _Path) -> list[_Data]: ...
+def learned_studies(folder: _Path) -> list[_Data]: ...

@@ -31,7 +31,8 @@ def record_learned(
     The score must be of the task as `suite` sets it, on the scored seeds. `config` is kept as
     given. Several processes may write to one folder at once.
     """
-    trials = score.to_dict()["trials"]
+    scored = score.to_dict()
+    trials = scored["trials"]
     training = {
         "algorithm": algorithm,
         "library": library,
@@ -41,6 +42,8 @@ def record_learned(
         "wall_seconds": wall_seconds,
         "episode_steps": trials["episode_steps"],
         "returns": score.returns,
+        "trips": sum(scored["trips"].values()),
+        "policy_faults": sum(score.policy_faults.values()),
         "config": config,
     }
     return _native.record_learned(folder, trials, suite, score.residual, plain(training))
@@ -49,3 +52,11 @@ def record_learned(
 def learned_results(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
     """Every result in `folder`. It is refused if one has outlived its task."""
     return _native.learned_results(folder)
+
+
+def learned_studies(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
+    """The results in `folder`, summarised over agent seeds and paired with the baselines.
+
+    The command `tg learned FOLDER` prints the same as a table.
+    """
+    return _native.learned_studies(folder)

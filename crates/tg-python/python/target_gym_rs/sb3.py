@@ -51,15 +51,28 @@ class _Lane:
 
 
 class TargetVecEnv(VecEnv):
-    """`num_envs` lanes, stepped in one call. It logs returns itself, so needs no `VecMonitor`."""
+    """`num_envs` lanes, stepped in one call. It logs returns itself, so needs no `VecMonitor`.
 
-    def __init__(self, task: str | Task, num_envs: int = 1, **options: Unpack[Options]) -> None:
+    Lanes that start together stay in step, so a short rollout shows one part of an episode only.
+    `stagger=True` truncates their first episodes at evenly spread times, and logs none of those.
+    """
+
+    def __init__(
+        self,
+        task: str | Task,
+        num_envs: int = 1,
+        *,
+        stagger: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
         self._lanes = lanes = Lanes(task, num_envs, "same_step", **options)
         self._each = [_Lane(lanes, index) for index in range(lanes.count)]
         self._next_seed: int | None = None
         self._actions: NDArray[Any] | None = None
         self._returns = np.zeros(lanes.count)
         self._lengths = np.zeros(lanes.count, np.int64)
+        self._stagger = stagger
+        self._cut_at = np.zeros(lanes.count, np.int64)  # Zero where no cut is to come.
         self._started = time.time()
         self.task = lanes.task
         super().__init__(lanes.count, lanes.present.space, lanes.action_space)
@@ -76,6 +89,8 @@ class TargetVecEnv(VecEnv):
         self._next_seed = None
         self._reset_options()
         self._returns[:], self._lengths[:] = 0.0, 0
+        if self._stagger:
+            self._cut_at = np.arange(self.num_envs) * self.task.steps // self.num_envs
         self.reset_infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         self._lanes.show()
         return self._lanes.present(observations)
@@ -106,7 +121,14 @@ class TargetVecEnv(VecEnv):
                     "reason": reason,
                     "episode": {"r": total, "l": length, "t": seconds},
                 }
-            self._returns[dones], self._lengths[dones] = 0.0, 0
+        if self._stagger and (cut := (self._lengths == self._cut_at) & ~dones).any():
+            for lane in cut.nonzero()[0].tolist():
+                final = present(observations[lane])
+                infos[lane] = {"TimeLimit.truncated": True, "terminal_observation": final}
+            observations, any_ended = engine.reset(None, cut.tolist()), True
+            dones |= cut
+        if any_ended:
+            self._returns[dones], self._lengths[dones], self._cut_at[dones] = 0.0, 0, 0
         self._lanes.show()
         return present(observations), rewards, dones, infos
 
