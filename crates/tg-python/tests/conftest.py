@@ -3,7 +3,7 @@ import pytest
 
 import target_gym_rs as tg
 
-HEAVY = ["test_sb3.py", "test_jax.py", "test_ray.py"]
+HEAVY = ["test_sb3.py", "test_training.py", "test_jax.py", "test_ray.py"]
 
 
 def pytest_addoption(parser):
