@@ -7,7 +7,7 @@ pub const RK4_STABILITY_LIMIT: f64 = 2.785;
 
 /// Advances `x` by `substeps` classical Runge-Kutta steps, each of length `h`.
 ///
-/// The stages are a loop, so that the inlined `rates` is compiled once.
+/// The stages are written out: as a loop, they would copy the coefficients for every block.
 #[inline(always)]
 pub fn rk4<S: Real, R: Record<S>>(
     x: &mut R,
@@ -15,18 +15,24 @@ pub fn rk4<S: Real, R: Record<S>>(
     substeps: usize,
     mut rates: impl FnMut(&R) -> R,
 ) {
-    const WEIGHT: [f64; 4] = [1.0, 2.0, 2.0, 1.0];
-    const REACH: [f64; 4] = [0.5, 0.5, 1.0, 0.0];
     for _ in 0..substeps {
-        let (mut probe, mut sum) = (*x, R::zeros());
-        for stage in 0..4 {
-            let slope = rates(&probe);
-            add_scaled(&mut sum, &slope, S::from(WEIGHT[stage]));
-            probe = *x;
-            add_scaled(&mut probe, &slope, h * REACH[stage]);
-        }
+        let mut sum = rates(x);
+        let mut slope = rates(&moved(x, &sum, h * 0.5));
+        add_scaled(&mut sum, &slope, S::from(2.0));
+        slope = rates(&moved(x, &slope, h * 0.5));
+        add_scaled(&mut sum, &slope, S::from(2.0));
+        slope = rates(&moved(x, &slope, h));
+        add_scaled(&mut sum, &slope, S::from(1.0));
         add_scaled(x, &sum, h * (1.0 / 6.0));
     }
+}
+
+/// `x + slope · h`.
+#[inline(always)]
+fn moved<S: Real, R: Record<S>>(x: &R, slope: &R, h: S) -> R {
+    let mut moved = *x;
+    add_scaled(&mut moved, slope, h);
+    moved
 }
 
 /// Adds `slope · h` to `x`: one explicit Euler step.

@@ -236,53 +236,64 @@ fn step<E: Env, S: Stored>(io: &mut Step<S::Element>) -> u64 {
     let time_row = E::State::<S>::LEN * S::WIDTH;
     let steps = S::from(f64::from(io.steps));
 
-    let mut c = E::Coefficients::<S>::zeros();
-    let mut ended_blocks = 0;
-    for block in 0..io.rewards.len() / S::WIDTH {
-        if block > 0 && !io.varying.is_empty() {
-            reload::<S, _>(&mut c, &io.coefficients[block * coefficient_size..], io.varying);
-        } else if block == 0 || io.coefficients.len() > coefficient_size {
-            let rows = &io.coefficients[block * coefficient_size..];
-            if const { S::WIDTH == 1 } {
-                load_into::<S, _>(&mut c, rows)
-            } else {
-                load_out_of_line::<S, _>(&mut c, rows)
+    let (state_size, blocks) = (time_row + S::WIDTH, io.rewards.len() / S::WIDTH);
+    // Blocks that share their coefficients go through two short passes, in each of which the
+    // processor can work on several at once.
+    let sharing = if io.coefficients.len() > coefficient_size { 1 } else { blocks };
+
+    let (mut c, mut first, mut ended_blocks) = (E::Coefficients::<S>::zeros(), 0, 0);
+    let mut x = E::State::<S>::zeros();
+    while first < blocks {
+        let rows = &io.coefficients[first * coefficient_size..];
+        if first > 0 && !io.varying.is_empty() {
+            reload::<S, _>(&mut c, rows, io.varying);
+        } else if const { S::WIDTH == 1 } {
+            load_into::<S, _>(&mut c, rows);
+        } else {
+            load_out_of_line::<S, _>(&mut c, rows);
+        }
+        for block in first..first + sharing {
+            let state = &mut io.state[block * state_size..][..state_size];
+            load_into::<S, _>(&mut x, state);
+            let time = S::load(&state[time_row..]);
+            let action = load(&io.actions[block * E::Action::<S>::LEN * S::WIDTH..]);
+            let noise = load(&io.noise[block * noise_stride..]);
+            E::advance::<S>(&c, &mut x, &clipped::<S, _>(action), &noise, time);
+            let time = time + 1.0;
+            E::derive::<S>(&c, &mut x, time);
+            set_targets::<E, S>(&mut x, io.targets, block);
+            store(&x, state);
+            time.store(&mut state[time_row..]);
+        }
+        for block in first..first + sharing {
+            let state = &io.state[block * state_size..][..state_size];
+            let (x, time) = (load(state), S::load(&state[time_row..]));
+            let (residuals, margins) = (E::residuals::<S>(&c, &x), E::margins::<S>(&c, &x));
+            let reward = E::reward::<S>(&c, &residuals);
+            // A sum is finite only if every term is.
+            let mut total = sum(&x, reward);
+            let mut least = steps - time;
+            margins.for_each(
+                #[inline(always)]
+                |_, margin: S| least = least.min(margin),
+            );
+            if !io.observations.is_empty() {
+                let observation = E::observe::<S>(&c, &x, time);
+                store_if_wanted(&observation, io.observations, block);
+                total = sum(&observation, total);
             }
+            reward.store(&mut io.rewards[block * S::WIDTH..]);
+            store_if_wanted(&residuals, io.residuals, block);
+            store_if_wanted(&margins, io.margins, block);
+            let mut ending = S::from(0.0);
+            if !total.mul_add(0.0, least).above(0.0).all() {
+                std::hint::cold_path();
+                ending = ending_code(&margins, total, time.at_least(steps));
+                ended_blocks |= 1 << (block % 64);
+            }
+            ending.store(&mut io.endings[block * S::WIDTH..]);
         }
-        let state = &mut io.state[block * (time_row + S::WIDTH)..][..time_row + S::WIDTH];
-        let (mut x, time) = (load(state), S::load(&state[time_row..]));
-        let action = clipped::<S, _>(load(&io.actions[block * E::Action::<S>::LEN * S::WIDTH..]));
-        E::advance::<S>(&c, &mut x, &action, &load(&io.noise[block * noise_stride..]), time);
-        let time = time + 1.0;
-        E::derive::<S>(&c, &mut x, time);
-        set_targets::<E, S>(&mut x, io.targets, block);
-        store(&x, state);
-        time.store(&mut state[time_row..]);
-
-        let (residuals, margins) = (E::residuals::<S>(&c, &x), E::margins::<S>(&c, &x));
-        let reward = E::reward::<S>(&c, &residuals);
-        reward.store(&mut io.rewards[block * S::WIDTH..]);
-        store_if_wanted(&residuals, io.residuals, block);
-        store_if_wanted(&margins, io.margins, block);
-
-        // A sum is finite only if every term is.
-        let mut total = sum(&x, reward);
-        if !io.observations.is_empty() {
-            let observation = E::observe::<S>(&c, &x, time);
-            store_if_wanted(&observation, io.observations, block);
-            total = sum(&observation, total);
-        }
-        let mut least = steps - time;
-        margins.for_each(
-            #[inline(always)]
-            |_, margin: S| least = least.min(margin),
-        );
-        let mut ending = S::from(0.0);
-        if !total.mul_add(0.0, least).above(0.0).all() {
-            ending = ending_code(&margins, total, time.at_least(steps));
-            ended_blocks |= 1 << (block % 64);
-        }
-        ending.store(&mut io.endings[block * S::WIDTH..]);
+        first += sharing;
     }
     ended_blocks
 }
@@ -343,12 +354,12 @@ fn store_if_wanted<S: Stored, R: Record<S>>(record: &R, rows: &mut [S::Element],
 #[inline(always)]
 fn sum<S: Real, R: Record<S>>(record: &R, start: S) -> S {
     // `start` is the last value to be ready, so it is added last.
-    let mut total = S::from(-0.0);
+    let mut totals = [S::from(-0.0); 2];
     record.for_each(
         #[inline(always)]
-        |_, value: S| total += value,
+        |index, value: S| totals[index % 2] += value,
     );
-    total + start
+    totals[0] + totals[1] + start
 }
 
 #[inline(always)]

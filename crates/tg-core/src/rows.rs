@@ -156,6 +156,16 @@ fn gather<S: Lanes>(by_lane: &[f32], fields: usize, rows: &mut [f32]) {
                     store::<S, _>(&S::load(from).deinterleave(S::load(&from[S::WIDTH..])), to);
                     continue;
                 }
+                if fields == 3 && from.len() == size {
+                    // Constant sizes leave nothing but loads and shuffles.
+                    let (from, to) = (&from[..3 * S::WIDTH], &mut to[..3 * S::WIDTH]);
+                    for lane in 0..S::WIDTH {
+                        for field in 0..3 {
+                            to[field * S::WIDTH + lane] = from[3 * lane + field];
+                        }
+                    }
+                    continue;
+                }
                 for (lane, values) in from.chunks_exact(fields).enumerate() {
                     for field in 0..fields {
                         to[field * S::WIDTH + lane] = values[field];

@@ -1,11 +1,13 @@
 //! The one thread pool. It starts on first use, and anew in a forked child, whose inherited pool
 //! has no threads. `RAYON_NUM_THREADS` sets its size.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 /// How many threads parallel work uses.
 pub fn count() -> usize {
@@ -61,6 +63,9 @@ pub(crate) fn share_out<T: Send>(mut shares: impl Iterator<Item = T>, work: impl
             scope.spawn(move |_| {
                 work(share);
                 unfinished.fetch_sub(1, Ordering::Relaxed);
+                if !LINGERING.get() {
+                    rayon::spawn(linger);
+                }
             });
         }
         work(own);
@@ -71,4 +76,23 @@ pub(crate) fn share_out<T: Send>(mut shares: impl Iterator<Item = T>, work: impl
             std::hint::spin_loop();
         }
     });
+}
+
+thread_local!(static LINGERING: Cell<bool> = const { Cell::new(false) });
+
+/// Keeps a thread of the pool at hand while shares keep coming. Waking it for each step would take
+/// longer than a small plant's share does.
+fn linger() {
+    const PATIENCE: Duration = Duration::from_micros(100);
+    if LINGERING.replace(true) {
+        return;
+    }
+    let mut last_share = Instant::now();
+    while last_share.elapsed() < PATIENCE {
+        match rayon::yield_now() {
+            Some(Yield::Executed) => last_share = Instant::now(),
+            _ => (0..8).for_each(|_| std::hint::spin_loop()),
+        }
+    }
+    LINGERING.set(false);
 }

@@ -14,6 +14,8 @@ const DRAG_LIMIT: f64 = 2.1;
 /// Beyond this logarithm of the odds of attached flow, the separated share is below the rounding
 /// of single precision.
 const FULLY_ATTACHED: f64 = 17.0;
+/// This share of a limit is clear of it, whatever the rounding.
+const CLEAR: f64 = 0.999;
 /// Within this incidence, rad, short series give its sine and cosine.
 const SMALL_INCIDENCE: f64 = 0.14;
 
@@ -44,6 +46,8 @@ record! {
         critical_mach: S,
         /// The Prandtl-Glauert factor there.
         critical_gain: S,
+        /// The factor below which no shock forms, and the linear range meets no limit.
+        subcritical_gain: S,
         /// Drag rise per squared Mach above it.
         wave_drag: S,
         /// Share of the lift limit lost per Mach above it.
@@ -70,10 +74,15 @@ impl Aerofoil<f64> {
         let lift_slope = p.cl_alpha.to_degrees();
         let unclipped = (p.lift_max - p.cl0).min(p.cl0 - p.lift_min) / lift_slope;
         let attached = (stall_exponent - FULLY_ATTACHED) / sharpness;
+        let linear_range = SMALL_INCIDENCE.min(unclipped).min(attached);
+        let critical_gain = prandtl_glauert(p.critical_mach * p.critical_mach);
+        let most_lift = p.cl0.abs() + lift_slope * linear_range.abs();
+        let unlimited = p.cd0 + p.induced_drag * most_lift * most_lift < CLEAR * DRAG_LIMIT;
+        let subcritical_gain = CLEAR * critical_gain.min(LIFT_LIMIT / most_lift);
         Self {
             camber_lift: p.cl0,
             lift_slope,
-            linear_range: SMALL_INCIDENCE.min(unclipped).min(attached),
+            linear_range,
             lift_limits: [p.lift_min, p.lift_max],
             profile_drag: p.cd0,
             induced_drag: p.induced_drag,
@@ -82,7 +91,8 @@ impl Aerofoil<f64> {
             mirror: (-2.0 * stall_exponent.min(40.0)).exp(),
             plate_force: 1.11 + 0.018 * p.aspect_ratio,
             critical_mach: p.critical_mach,
-            critical_gain: prandtl_glauert(p.critical_mach * p.critical_mach),
+            critical_gain,
+            subcritical_gain: if unlimited { subcritical_gain } else { 0.0 },
             wave_drag: p.k_drag,
             shock_stall: p.k_shock_stall,
             shock_stall_floor: p.shock_stall_floor,
@@ -90,8 +100,9 @@ impl Aerofoil<f64> {
     }
 }
 
+/// How much compressibility adds to lift.
 #[inline(always)]
-fn prandtl_glauert<S: Real>(mach_squared: S) -> S {
+pub fn prandtl_glauert<S: Real>(mach_squared: S) -> S {
     mach_squared.complement().max(SONIC_GUARD).sqrt().recip()
 }
 
@@ -140,21 +151,34 @@ impl<S: Real> Aerofoil<S> {
         if S::DOUBLE {
             return self.forces_anywhere(incidence, *mach);
         }
+        let (mut forces, linear) =
+            (self.linear_forces(incidence, mach), incidence.abs().below(self.linear_range));
+        if !linear.all() {
+            forces.replace_where(!linear, &self.forces_anywhere(incidence, *mach));
+        }
+        forces
+    }
+
+    /// [`Aerofoil::forces`] within the linear range, in single precision.
+    #[inline(always)]
+    pub fn linear_forces(&self, incidence: S, mach: &Compressibility<S>) -> [S; 3] {
         let [low, high] = mach.lift_limits;
         let capped =
             Compressibility { lift_limits: [low.max(-LIFT_LIMIT), high.min(LIFT_LIMIT)], ..*mach };
         let (lift, drag) =
             self.attached(incidence.mul_add(self.lift_slope, self.camber_lift), &capped);
-        let squared = incidence.square();
-        let sin = incidence * squared.mul_add(-1.0 / 6.0, 1.0);
-        let cos = squared.polynomial([1.0, -0.5, 1.0 / 24.0]);
-        let mut forces = with_normal(lift, drag.min(DRAG_LIMIT), sin, cos);
-        let linear = incidence.abs().below(self.linear_range);
-        if !linear.all() {
-            std::hint::cold_path();
-            forces.replace_where(!linear, &self.forces_anywhere(incidence, *mach));
-        }
-        forces
+        at_small(incidence, lift, drag.min(DRAG_LIMIT))
+    }
+
+    /// The same, where the Prandtl-Glauert factor `gain` is below `subcritical_gain`.
+    #[inline(always)]
+    pub fn subcritical_forces(&self, incidence: S, gain: S) -> [S; 3] {
+        let lift = incidence.mul_add(self.lift_slope, self.camber_lift);
+        at_small(
+            incidence,
+            lift * gain,
+            lift.square().mul_add(self.induced_drag, self.profile_drag),
+        )
     }
 
     #[inline(never)]
@@ -182,4 +206,12 @@ impl<S: Real> Aerofoil<S> {
 #[inline(always)]
 fn with_normal<S: Real>(lift: S, drag: S, sin: S, cos: S) -> [S; 3] {
     [lift, drag, lift.mul_add(cos, drag * sin)]
+}
+
+/// [`with_normal`] within [`SMALL_INCIDENCE`].
+#[inline(always)]
+fn at_small<S: Real>(incidence: S, lift: S, drag: S) -> [S; 3] {
+    let squared = incidence.square();
+    let sin = incidence * squared.mul_add(-1.0 / 6.0, 1.0);
+    with_normal(lift, drag, sin, squared.polynomial([1.0, -0.5, 1.0 / 24.0]))
 }

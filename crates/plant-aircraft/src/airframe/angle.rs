@@ -54,30 +54,40 @@ impl<S: Real> Angle<S> {
     }
 }
 
-/// The angle within ±π that has this sine and cosine.
-#[inline(always)]
-pub fn angle_of<S: Real>(sin: S, cos: S) -> S {
-    let series = sin * sin.square().polynomial([1.0, 1.0 / 6.0, 3.0 / 40.0, 15.0 / 336.0]);
-    series_or_arctangent(cos.above(0.98), series, sin, cos)
+/// The angle of a direction, by a series that holds to single precision where it is small.
+#[derive(Clone, Copy)]
+pub struct Small<S: Real> {
+    /// The series' value.
+    pub series: S,
+    /// The lanes in which it holds.
+    pub holds: S::Mask,
+    direction: [S; 2],
 }
 
-/// The angle whose tangent is `slope`.
-#[inline(always)]
-pub fn angle_of_slope<S: Real>(slope: S) -> S {
-    let squared = slope.square();
-    let series = slope * squared.polynomial([1.0, -1.0 / 3.0, 1.0 / 5.0]);
-    series_or_arctangent(squared.below(0.005), series, slope, S::from(1.0))
-}
+impl<S: Real> Small<S> {
+    /// The angle of a `direction`, given one over its length.
+    #[inline(always)]
+    pub fn of(direction: [S; 2], per_length: S) -> Self {
+        let [cos, sin] = [direction[0] * per_length, direction[1] * per_length];
+        let series = sin * sin.square().polynomial([1.0, 1.0 / 6.0, 3.0 / 40.0, 15.0 / 336.0]);
+        Self { series, holds: cos.above(0.98), direction }
+    }
 
-/// The angle of the point (`x`, `y`), which `series` gives to single precision where it is `small`.
-#[inline(always)]
-fn series_or_arctangent<S: Real>(small: S::Mask, series: S, y: S, x: S) -> S {
-    if S::DOUBLE {
-        y.atan2(x)
-    } else if small.all() {
-        series
-    } else {
-        std::hint::cold_path();
-        S::select(small, series, y.atan2(x))
+    /// The angle whose tangent is `slope`.
+    #[inline(always)]
+    pub fn of_slope(slope: S) -> Self {
+        let squared = slope.square();
+        let series = slope * squared.polynomial([1.0, -1.0 / 3.0, 1.0 / 5.0]);
+        Self { series, holds: squared.below(0.005), direction: [S::from(1.0), slope] }
+    }
+
+    /// The angle within ±π, however large.
+    #[inline(always)]
+    pub fn anywhere(self) -> S {
+        if !S::DOUBLE && self.holds.all() {
+            return self.series;
+        }
+        let angle = self.direction[1].atan2(self.direction[0]);
+        if S::DOUBLE { angle } else { S::select(self.holds, self.series, angle) }
     }
 }

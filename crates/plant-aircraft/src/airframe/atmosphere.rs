@@ -17,6 +17,22 @@ const EXPONENT: f64 = 9.80665 / (GAS_CONSTANT * LAPSE_RATE) - 1.0;
 /// The squared speed of sound per kelvin, m²/(s²·K).
 const SOUND_PER_KELVIN: f64 = 1.4 * 287.0;
 
+/// Within `SERIES_REACH` of this altitude, m, a series gives the density to single precision.
+const SERIES_ALTITUDE: f64 = 7000.0;
+const SERIES_REACH: f64 = 8000.0;
+/// The density there, kg/m³.
+const SERIES_DENSITY: f64 = 0.5895012910290676;
+
+/// The first terms of (1 + x) to the power `EXPONENT`.
+const fn binomial<const N: usize>() -> [f64; N] {
+    let (mut terms, mut power) = ([1.0; N], 1);
+    while power < N {
+        terms[power] = terms[power - 1] * (EXPONENT + 1.0 - power as f64) / power as f64;
+        power += 1;
+    }
+    terms
+}
+
 /// The air about one altitude, for the stages of a step that starts there.
 #[derive(Clone, Copy, Debug)]
 pub struct Layer<S> {
@@ -39,20 +55,27 @@ impl<S: Real> Layer<S> {
     /// of the binomial series give it to single precision.
     #[inline(always)]
     pub fn density_at(&self, altitude: S) -> S {
-        const SECOND: f64 = EXPONENT * (EXPONENT - 1.0) / 2.0;
-        const SERIES: [f64; 4] = [1.0, EXPONENT, SECOND, SECOND * (EXPONENT - 2.0) / 3.0];
         if S::DOUBLE {
             return density(altitude);
         }
-        ((altitude - self.altitude) * self.warming).polynomial(SERIES) * self.density
+        ((altitude - self.altitude) * self.warming).polynomial(const { binomial::<4>() })
+            * self.density
     }
 }
 
 /// The density of air at `altitude` metres, kg/m³.
 #[inline(always)]
 pub fn density<S: Real>(altitude: S) -> S {
+    let above = altitude - SERIES_ALTITUDE;
+    let warming = above * (-LAPSE_RATE / temperature(SERIES_ALTITUDE));
+    let series = warming.polynomial(const { binomial::<7>() }) * SERIES_DENSITY;
+    let near = above.abs().below(if S::DOUBLE { 0.0 } else { SERIES_REACH });
+    if near.all() {
+        return series;
+    }
+    std::hint::cold_path();
     let ratio = temperature(altitude) * (1.0 / SEA_LEVEL_TEMPERATURE);
-    (ratio.ln() * EXPONENT).exp() * SEA_LEVEL_DENSITY
+    S::select(near, series, (ratio.ln() * EXPONENT).exp() * SEA_LEVEL_DENSITY)
 }
 
 /// The temperature behind the density, K.

@@ -15,10 +15,11 @@ mod wind;
 
 use std::f64::consts::PI;
 
+use aerofoil::prandtl_glauert;
 pub use aerofoil::{Aerofoil, Compressibility};
 pub use altitudes::{AltitudeMargins, Altitudes};
 pub use angle::Angle;
-use angle::{angle_of, angle_of_slope};
+use angle::Small;
 use atmosphere::Layer;
 pub use engine::{Actuator, Engine};
 pub use params::{AerofoilParams, BodyParams, EngineParams, FlightParams, SoloParams, WindParams};
@@ -199,46 +200,116 @@ impl<S: Real> Airframe<S> {
     ) -> Accelerations<S> {
         let per_speed = flow.speed_squared.max(1e-6).sqrt().recip();
         let mach_squared = flow.speed_squared / atmosphere::sound_speed_squared(altitude);
-        let mach = self.aerofoil.at_mach(mach_squared);
         let nose = Angle::new(theta);
-        let (cos_path, sin_path) = (flow.forward * per_speed, flow.up * per_speed);
-        let [along_chord, above_chord] = nose.unrotate([cos_path, sin_path]);
-        let wing = -angle_of(above_chord, along_chord);
-        // Pitching swings the tail through the air, which changes its incidence and damps pitch.
-        let tailplane =
-            wing + (angle_of_slope(theta_dot * self.tail_arm * per_speed) + TAIL_RIGGING);
-
-        let mut sums = [S::from(-0.0); 3];
-        self.add_surface(&mut sums, 0, wing, &mach);
-        self.add_surface(&mut sums, 1, tailplane, &mach);
-        self.add_surface(&mut sums, 2, tailplane - held.stick, &mach);
+        let [along_chord, above_chord] = nose.unrotate([flow.forward, flow.up]);
+        let [lift, drag, pitch] = self.surfaces(Onset {
+            chordwise: [along_chord, -above_chord],
+            swing: theta_dot * self.tail_arm,
+            per_speed,
+            mach_squared,
+            stick: held.stick,
+        });
         let pressure = held.air.density_at(altitude) * (flow.speed_squared * 0.5);
-        let loading = pressure * held.per_mass;
-        let (lift, drag) = (sums[0] * loading, sums[1] * loading);
-        let upright_lift = lift * upright.into();
+        let (loading, upright) = (pressure * held.per_mass, lift * upright.into());
+        let per_flow = loading * per_speed;
+        let backwards = drag.mul_add(flow.forward, upright * flow.up);
+        let upwards = (-drag).mul_add(flow.up, upright * flow.forward);
         Accelerations {
-            forward: held.thrust * nose.cos - drag.mul_add(cos_path, upright_lift * sin_path),
-            up: upright_lift.mul_add(cos_path, held.thrust.mul_add(nose.sin, -self.gravity))
-                - drag * sin_path,
-            pitch: (sums[2] * pressure).clip(-ANGULAR_LIMIT, ANGULAR_LIMIT),
-            lift,
+            forward: (-backwards).mul_add(per_flow, held.thrust * nose.cos),
+            up: upwards.mul_add(per_flow, held.thrust.mul_add(nose.sin, -self.gravity)),
+            pitch: (pitch * pressure).clip(-ANGULAR_LIMIT, ANGULAR_LIMIT),
+            lift: lift * loading,
             pressure,
             per_speed,
         }
     }
 
-    /// Adds one surface's lift, drag and pitch acceleration, each per unit of dynamic pressure.
+    /// The surfaces' lift, drag and pitch acceleration, each per unit of dynamic pressure.
+    ///
+    /// In normal flight every angle is small, and mostly no shock has formed. Each of the two allows
+    /// a shorter way to the same bits.
     #[inline(always)]
-    fn add_surface(
-        &self,
-        [total_lift, total_drag, pitch]: &mut [S; 3],
-        surface: usize,
-        incidence: S,
-        mach: &Compressibility<S>,
-    ) {
-        let [lift, drag, normal] = self.aerofoil.forces(incidence, mach);
-        *total_lift = lift.mul_add(self.areas[surface], *total_lift);
-        *total_drag = drag.mul_add(self.areas[surface], *total_drag);
-        *pitch = normal.mul_add(self.leverage[surface], *pitch);
+    fn surfaces(&self, onset: Onset<S>) -> [S; 3] {
+        if S::DOUBLE {
+            return self.surfaces_anywhere(onset);
+        }
+        let (aerofoil, [wing, swing]) = (&self.aerofoil, onset.angles());
+        let incidences = onset.incidences(wing.series, swing.series);
+        let widest = incidences[0].abs().max(incidences[1].abs()).max(incidences[2].abs());
+        let small = wing.holds & swing.holds & widest.below(aerofoil.linear_range);
+        let (mut sums, gain) = ([S::from(-0.0); 3], prandtl_glauert(onset.mach_squared));
+        if (small & gain.below(aerofoil.subcritical_gain)).all() {
+            for surface in 0..3 {
+                self.add(
+                    &mut sums,
+                    surface,
+                    aerofoil.subcritical_forces(incidences[surface], gain),
+                );
+            }
+        } else if small.all() {
+            let mach = aerofoil.at_mach(onset.mach_squared);
+            for surface in 0..3 {
+                self.add(&mut sums, surface, aerofoil.linear_forces(incidences[surface], &mach));
+            }
+        } else {
+            std::hint::cold_path();
+            sums = self.surfaces_anywhere(onset);
+        }
+        sums
+    }
+
+    /// The same at any angles.
+    #[inline(never)]
+    fn surfaces_anywhere(&self, onset: Onset<S>) -> [S; 3] {
+        S::compiled(
+            #[inline(always)]
+            || {
+                let (mach, [wing, swing]) =
+                    (self.aerofoil.at_mach(onset.mach_squared), onset.angles());
+                let incidences = onset.incidences(wing.anywhere(), swing.anywhere());
+                let mut sums = [S::from(-0.0); 3];
+                for surface in 0..3 {
+                    self.add(&mut sums, surface, self.aerofoil.forces(incidences[surface], &mach));
+                }
+                sums
+            },
+        )
+    }
+
+    /// Adds the coefficients of one surface to the sums of [`Airframe::surfaces`].
+    #[inline(always)]
+    fn add(&self, sums: &mut [S; 3], surface: usize, [lift, drag, normal]: [S; 3]) {
+        sums[0] = lift.mul_add(self.areas[surface], sums[0]);
+        sums[1] = drag.mul_add(self.areas[surface], sums[1]);
+        sums[2] = normal.mul_add(self.leverage[surface], sums[2]);
+    }
+}
+
+/// How the air meets the surfaces.
+#[derive(Clone, Copy)]
+struct Onset<S> {
+    /// The velocity through the air, along the chord and below it, m/s.
+    chordwise: [S; 2],
+    /// The tail's speed downwards as the aircraft pitches, m/s. It is what damps pitch.
+    swing: S,
+    /// One over the airspeed, s/m.
+    per_speed: S,
+    mach_squared: S,
+    /// The elevator's deflection, rad.
+    stick: S,
+}
+
+impl<S: Real> Onset<S> {
+    /// The wing's incidence, and what the swing adds to the tail's.
+    #[inline(always)]
+    fn angles(&self) -> [Small<S>; 2] {
+        [Small::of(self.chordwise, self.per_speed), Small::of_slope(self.swing * self.per_speed)]
+    }
+
+    /// The incidences of the wing, the tailplane and the elevator, rad.
+    #[inline(always)]
+    fn incidences(&self, wing: S, swing: S) -> [S; 3] {
+        let tail = swing + TAIL_RIGGING;
+        [wing, wing + tail, wing + (tail - self.stick)]
     }
 }

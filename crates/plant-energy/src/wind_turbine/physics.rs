@@ -67,7 +67,12 @@ impl Turbine<f64> {
         require_stable(p.delta_t, SUBSTEPS, torque_response, "the generator (`torque_tau`)")?;
         require_stable(p.delta_t, SUBSTEPS, pitch_response, "the pitch drive (`pitch_tau`)")?;
         let (substep, mut torque_memory) = (p.delta_t / SUBSTEPS as f64, 1.0);
-        let torque_stages = stages(&mut torque_memory, substep, |gap| -gap * torque_response);
+        let (mut torque_stages, mut stage) = ([0.0; STAGES], 0);
+        rk4(&mut torque_memory, substep, SUBSTEPS, |&gap: &f64| {
+            torque_stages[stage] = gap;
+            stage += 1;
+            -gap * torque_response
+        });
         let inertia = p.rotor_inertia + p.gear * p.gear * p.generator_inertia;
         Ok(Self {
             blades: Blades {
@@ -105,10 +110,11 @@ fn exp_of_small<S: Real>(x: S) -> S {
     S::select(small, series, x.exp())
 }
 
-/// The q of [`Blades`].
+/// The two terms of the q of [`Blades`], at a tip-speed ratio of `speed · ratio_per_speed`.
 #[inline(always)]
-fn inverse_ratio<S: Real>(ratio: S, pitch: S) -> S {
-    pitch.mul_add(0.08, ratio).recip() - S::from(0.035) / pitch.square().mul_add(pitch, 1.0)
+fn inverse_ratio<S: Real>(speed: S, ratio_per_speed: S, pitch: S) -> (S, S) {
+    let by_pitch = S::from(-0.035) / pitch.square().mul_add(pitch, 1.0);
+    (speed.mul_add(ratio_per_speed, pitch * 0.08).recip(), by_pitch)
 }
 
 impl<S: Real> Blades<S> {
@@ -125,44 +131,42 @@ impl<S: Real> Blades<S> {
 
     /// The share of the wind's power that the rotor takes.
     #[inline(always)]
-    pub fn power_coefficient(&self, ratio: S, pitch: S) -> S {
-        let q = inverse_ratio(ratio, pitch);
-        let lift = self.rise.mul_add(q, -self.by_pitch.mul_add(pitch, self.offset));
-        let attached = exp_of_small(q.mul_add(-self.stall, self.exponent));
-        lift.mul_add(attached, self.by_ratio * ratio).clip(0.0, BETZ_LIMIT)
+    pub fn power_coefficient(&self, speed: S, ratio_per_speed: S, pitch: S) -> S {
+        // What follows from the pitch alone is summed first, since the speed is the last to be known.
+        let (by_speed, by_pitch) = inverse_ratio(speed, ratio_per_speed, pitch);
+        let lift = self.rise.mul_add(by_pitch, -self.by_pitch.mul_add(pitch, self.offset));
+        let exponent = by_pitch.mul_add(-self.stall, self.exponent);
+        let attached = exp_of_small(by_speed.mul_add(-self.stall, exponent));
+        let drift = speed * (self.by_ratio * ratio_per_speed);
+        self.rise.mul_add(by_speed, lift).mul_add(attached, drift).clip(0.0, BETZ_LIMIT)
     }
 }
 
 impl<S: Real> Turbine<S> {
     /// One step in a steady `wind`, m/s, under constant demands.
-    ///
-    /// Neither drive depends on the rotor, so their stages are taken first.
     #[inline(always)]
     pub fn advance(&self, x: &mut Machine<S>, wind: S, pitch_demand: S, torque_demand: S) {
         let (ratio_per_speed, supply) = (self.radius / wind, self.capture * wind * wind.square());
-        let blades = self.blades.centred_on(inverse_ratio(x.speed * ratio_per_speed, x.pitch));
-        let pitches = stages(
-            &mut x.pitch,
-            self.substep,
-            #[inline(always)]
-            |pitch| self.pitch_rate.clip((pitch_demand - pitch) * self.pitch_response),
-        );
+        let (by_speed, by_pitch) = inverse_ratio(x.speed, ratio_per_speed, x.pitch);
+        let blades = self.blades.centred_on(by_speed + by_pitch);
         let torque_gap = x.torque - torque_demand;
         let (settled, unsettled) = (-self.braking * torque_demand, -self.braking * torque_gap);
-        let mut stage = 0;
+        let (mut rotor, mut stage) = ([x.speed, x.pitch], 0);
         rk4(
-            &mut x.speed,
+            &mut rotor,
             self.substep,
             SUBSTEPS,
             #[inline(always)]
-            |speed: &S| {
+            |&[speed, pitch]: &[S; 2]| {
+                let turning = self.pitch_rate.clip((pitch_demand - pitch) * self.pitch_response);
                 let speed = speed.max(SLOWEST);
-                let share = blades.power_coefficient(speed * ratio_per_speed, pitches[stage]);
                 let generator = unsettled.mul_add(self.torque_stages[stage], settled);
                 stage += 1;
-                share.mul_add(supply / speed, generator)
+                let share = blades.power_coefficient(speed, ratio_per_speed, pitch);
+                [share.mul_add(supply / speed, generator), turning]
             },
         );
+        [x.speed, x.pitch] = rotor;
         x.speed = x.speed.max(SLOWEST);
         x.pitch = self.pitch.clip(x.pitch);
         x.torque = self.torque.clip(torque_gap.mul_add(self.torque_memory, torque_demand));
@@ -173,22 +177,4 @@ impl<S: Real> Turbine<S> {
     pub fn power(&self, x: &Machine<S>) -> S {
         self.conversion * x.torque * x.speed
     }
-}
-
-/// Takes a `drive` through one step, and returns its value at each Runge-Kutta stage.
-#[inline(always)]
-fn stages<S: Real>(drive: &mut S, substep: S, rate: impl Fn(S) -> S) -> [S; STAGES] {
-    let (mut values, mut stage) = ([*drive; STAGES], 0);
-    rk4(
-        drive,
-        substep,
-        SUBSTEPS,
-        #[inline(always)]
-        |&value: &S| {
-            values[stage] = value;
-            stage += 1;
-            rate(value)
-        },
-    );
-    values
 }

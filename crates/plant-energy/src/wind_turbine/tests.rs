@@ -14,7 +14,7 @@ fn turbine() -> Turbine<f64> {
 
 /// The electrical power that `wind` sustains at rated speed, MW.
 fn sustained(wind: f64, pitch: f64) -> f64 {
-    let share = turbine().blades.power_coefficient(RATED_SPEED * 63.0 / wind, pitch);
+    let share = turbine().blades.power_coefficient(RATED_SPEED, 63.0 / wind, pitch);
     0.944 * 0.5 * 1.225 * PI * 63.0 * 63.0 * wind.powi(3) * share / 1e6
 }
 
@@ -32,7 +32,7 @@ fn rated_torque_is_the_published_one() {
 
 #[test]
 fn the_best_power_coefficient_is_the_published_one() {
-    let share = |ratio: f64| turbine().blades.power_coefficient(ratio, 0.0);
+    let share = |ratio: f64| turbine().blades.power_coefficient(ratio, 1.0, 0.0);
     let ratios = (100..1500).map(|step| f64::from(step) / 100.0);
     let best = ratios.max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap();
     assert_near!(share(best), 0.482, 0.00482);

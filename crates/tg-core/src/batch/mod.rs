@@ -50,8 +50,8 @@ impl Batch {
 
     /// `lanes` environments. [`Batch::reset`] must come before the first step.
     pub fn with_options(task: &Task, lanes: usize, options: Options) -> Result<Self> {
-        /// The values that pass through a tile's step: 16 kB, half of a small L1 cache.
-        const TILE_VALUES: usize = 4096;
+        /// The values that pass through a tile's step: 64 kB, well within an L2 cache.
+        const TILE_VALUES: usize = 16384;
         Self::check_lanes(lanes)?;
         let isa = options.isa.unwrap_or(Isa::for_lanes(lanes));
         let engine = Engine::new(task, isa, options.autoreset);

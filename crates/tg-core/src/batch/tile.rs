@@ -1,4 +1,4 @@
-//! A tile: as many blocks of lanes as one thread steps at a time, within its fastest cache.
+//! A tile: as many blocks of lanes as one thread steps at a time, within its own cache.
 
 use super::engine::{Engine, Scratch};
 use super::io::{Autoreset, Output, Traffic};
@@ -34,7 +34,11 @@ pub(super) struct Tile {
 
 /// One bit per lane of a block whose ending code is not zero.
 fn ended_lanes(codes: &[f32]) -> u64 {
-    codes.iter().enumerate().fold(0, |bits, (lane, &code)| bits | u64::from(code != 0.0) << lane)
+    // In fours, the shifts are constants.
+    let bits =
+        |codes: &[f32]| codes.iter().rfold(0, |bits, &code| bits << 1 | u64::from(code != 0.0));
+    let (fours, rest) = codes.as_chunks::<4>();
+    fours.iter().rfold(bits(rest), |later, four| later << 4 | bits(four))
 }
 
 /// Block number `block` of rows in which a block takes `size` values.

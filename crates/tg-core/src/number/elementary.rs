@@ -2,7 +2,7 @@
 //!
 //! The polynomials are minimax fits of relative error on the reduced ranges, each within 3e-8.
 
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E, PI};
+use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
 
 use super::{Lanes, Words};
 
@@ -57,18 +57,18 @@ pub fn ln<S: Lanes>(x: S) -> S {
 
 #[inline(always)]
 pub fn sin_cos<S: Lanes>(x: S) -> (S, S) {
-    let rounded_quadrant = x.mul_add(FRAC_2_PI, ROUNDER);
-    let turns = rounded_quadrant - ROUNDER;
-    let r = turns.mul_add(-remainder(FRAC_PI_2), turns.mul_add(-FRAC_PI_2, x));
+    // Within a quarter turn of a multiple of π, both only change sign.
+    let rounded_turns = x.mul_add(FRAC_1_PI, ROUNDER);
+    let turns = rounded_turns - ROUNDER;
+    let r = turns.mul_add(-remainder(PI), turns.mul_add(-PI, x));
     let z = r * r;
-    let sin = z.polynomial([-1.666665494e-1, 8.332178145e-3, -1.951729888e-4]).mul_add(z * r, r);
-    let cos = z.polynomial([1.0, -0.5, 4.166662332e-2, -1.388676379e-3, 2.439045063e-5]);
-
-    let (quadrant, one) = (rounded_quadrant.to_words(), S::Words::splat(1));
-    let swapped = (quadrant & one).equals(one);
+    let sin = z.polynomial([-1.666665894e-1, 8.333049491e-3, -1.980830344e-4, 2.602771506e-6]);
+    let cos =
+        z.polynomial([-0.5, 4.166663860e-2, -1.388837402e-3, 2.476030098e-5, -2.604809377e-7]);
+    let sign = rounded_turns.to_words().left(31);
     (
-        flip_sign(S::select(swapped, cos, sin), quadrant.left(30)),
-        flip_sign(S::select(swapped, sin, cos), quadrant.plus(one).left(30)),
+        S::from_words(sin.mul_add(z * r, r).to_words() ^ sign),
+        S::from_words(cos.mul_add(z, 1.0).to_words() ^ sign),
     )
 }
 

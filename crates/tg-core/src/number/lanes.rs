@@ -211,6 +211,9 @@ impl<B: Backend> Lanes for Vectors<B> {
 
     #[inline(always)]
     fn scatter_four(rows: [&[f32]; 4], to: &mut [f32], stride: usize) {
+        // With both of these known, no store below needs a check of its own.
+        let stride = stride.min(u32::MAX as usize);
+        let to = &mut to[..(Self::WIDTH - 1) * stride + 4];
         for quarter in 0..Self::WIDTH / 4 {
             let mut fours = [f32x4::splat(B::proof(), 0.0); 4];
             for row in 0..4 {

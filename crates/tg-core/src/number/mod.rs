@@ -145,17 +145,28 @@ pub trait Real:
 
     /// The polynomial with these coefficients, lowest power first.
     #[inline(always)]
-    fn polynomial<const N: usize>(self, coefficients: [f64; N]) -> Self {
-        // Odd and even powers are summed side by side, which halves the chain of dependent steps.
-        let chains = if N < 5 { 1 } else { 2 };
-        let x = if chains == 1 { self } else { self * self };
-        let mut sums = [self; 2];
-        for step in 0..N {
-            let power = N - 1 - step;
-            let (sum, coefficient) = (&mut sums[power % chains], Self::from(coefficients[power]));
-            *sum = if step < chains { coefficient } else { sum.mul_add(x, coefficient) };
+    fn polynomial<const N: usize>(self, coefficients: [impl Into<Self> + Copy; N]) -> Self {
+        const { assert!(N >= 1 && N <= 12, "a polynomial has 1 to 12 terms") };
+        let (mut terms, mut len, mut x) = ([self; N], N, self);
+        for power in 0..N {
+            terms[power] = coefficients[power].into();
         }
-        if chains == 1 { sums[0] } else { sums[1].mul_add(self, sums[0]) }
+        // Estrin's scheme: pairing terms halves the chain of dependent steps.
+        for _ in 0..2 {
+            if len > 3 {
+                for pair in 0..len.div_ceil(2) {
+                    let (low, high) = (2 * pair, 2 * pair + 1);
+                    terms[pair] =
+                        if high < len { terms[high].mul_add(x, terms[low]) } else { terms[low] };
+                }
+                (len, x) = (len.div_ceil(2), x * x);
+            }
+        }
+        let mut sum = terms[len - 1];
+        for step in 1..len {
+            sum = sum.mul_add(x, terms[len - 1 - step]);
+        }
+        sum
     }
 
     /// The choice that the whole number `self` indexes, held within the ends.

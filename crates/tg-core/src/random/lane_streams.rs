@@ -9,21 +9,35 @@ use crate::{F32, Field, Mask, Role};
 /// The rows that hold a block's keys: the seed's two halves, the lane and the episode.
 pub const KEY_ROWS: usize = 4;
 
-/// Two ChaCha blocks per lane. Lanes are at different points of their episodes, and the spare
-/// block lets them all be topped up together, about once in 16 draws.
-const RING: usize = 2 * BLOCK;
-/// The next word's position, the position up to which words have been made, and the ring.
-const ROWS: usize = 2 + RING;
+/// The rows of a block of lanes: the position of the word that follows its window, the window, and
+/// the ChaCha block which that word lies in.
+const ROWS: usize = 1 + 2 * BLOCK;
 
-type Draw = fn(&mut [u32], &[u32], Purpose, &[Field], &mut [f32]);
+type Draw = fn(&mut LaneStreams, &[u32], &[Field], &mut [f32]);
 
 /// The streams of some blocks of lanes. It is only a cache: keys and positions fix every draw.
+///
+/// A window holds each lane's next words. Lanes are at different points of their episodes, so their
+/// words are shifted as they go in, and every draw then reads one row.
 #[derive(Clone, Debug)]
 pub struct LaneStreams {
     purpose: Purpose,
     width: usize,
     words: Rows<u32>,
+    windows: Vec<Window>,
     draw: Draw,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    /// The row of the next draw.
+    row: usize,
+    /// Whether the ChaCha block that follows it has been made.
+    has_sequel: bool,
+}
+
+impl Window {
+    const SPENT: Self = Self { row: BLOCK, has_sequel: false };
 }
 
 impl LaneStreams {
@@ -36,38 +50,50 @@ impl LaneStreams {
                 draw::<S>
             }
         }
-        let width = isa.width();
-        Self { purpose, width, words: zeroed(blocks * ROWS * width), draw: isa.run(Compile) }
+        let (width, windows) = (isa.width(), vec![Window::SPENT; blocks]);
+        Self {
+            purpose,
+            width,
+            words: zeroed(blocks * ROWS * width),
+            windows,
+            draw: isa.run(Compile),
+        }
     }
 
     /// Puts `lane` at draw number `position`. Call it whenever the lane's key changes.
     #[inline]
     pub fn seek(&mut self, lane: usize, position: u32) {
-        let first = lane / self.width * ROWS * self.width + lane % self.width;
-        self.words[first] = position;
-        self.words[first + self.width] = position & !(BLOCK as u32 - 1);
+        let block = lane >> self.width.trailing_zeros();
+        let positions = &mut self.words[block * ROWS * self.width..][..self.width];
+        let unread = BLOCK - std::mem::replace(&mut self.windows[block], Window::SPENT).row;
+        if unread > 0 {
+            positions.iter_mut().for_each(|next| *next = next.wrapping_sub(unread as u32));
+        }
+        positions[lane - block * self.width] = position;
     }
 
     /// Puts the `lanes` of `block` at their starts, given the block's new key rows.
     pub(crate) fn restart(&mut self, block: usize, lanes: u64, keys: &[u32]) {
-        let width = self.width;
+        let (width, row) = (self.width, self.windows[block].row);
+        if !is_sparse(lanes, width) {
+            return ones(lanes).for_each(|lane| self.seek(block * width + lane, 0));
+        }
         for lane in ones(lanes) {
-            self.seek(block * width + lane, 0);
-            if is_sparse(lanes, width) {
-                let own = &mut self.words[block * ROWS * width + lane..];
-                own[width] = BLOCK as u32;
-                for (row, word) in
-                    lone_block(keys, width, lane, self.purpose, 0).into_iter().enumerate()
-                {
-                    own[(2 + row) * width] = word;
-                }
+            let own = &mut self.words[block * ROWS * width..][..ROWS * width];
+            own[lane] = (BLOCK - row) as u32;
+            let words = lone_block(keys, width, lane, self.purpose, 0);
+            for index in 0..BLOCK {
+                own[(1 + BLOCK + index) * width + lane] = words[index];
+            }
+            for index in row..BLOCK {
+                own[(1 + index) * width + lane] = words[index - row];
             }
         }
     }
 
     /// Fills one row per field of `kinds` for every block, given the blocks' key rows.
     pub fn draw(&mut self, keys: &[u32], kinds: &[Field], rows: &mut [f32]) {
-        (self.draw)(&mut self.words, keys, self.purpose, kinds, rows);
+        (self.draw)(self, keys, kinds, rows);
     }
 }
 
@@ -88,28 +114,27 @@ fn lone_block(
     block::<F32>(&key, purpose, counter)
 }
 
-fn draw<S: Lanes>(
-    words: &mut [u32],
-    keys: &[u32],
-    purpose: Purpose,
-    kinds: &[Field],
-    rows: &mut [f32],
-) {
+fn draw<S: Lanes>(streams: &mut LaneStreams, keys: &[u32], kinds: &[Field], rows: &mut [f32]) {
+    let LaneStreams { purpose, words, windows, .. } = streams;
     S::compiled(
         #[inline(always)]
         || {
-            for index in 0..words.len() / (ROWS * S::WIDTH) {
+            for index in 0..windows.len() {
                 let words = &mut words[index * ROWS * S::WIDTH..][..ROWS * S::WIDTH];
-                let keys = &keys[index * KEY_ROWS * S::WIDTH..];
+                let window = &mut windows[index];
                 for row in 0..kinds.len() {
-                    next_word::<S>(words, keys, purpose)
+                    if window.row >= BLOCK {
+                        refill::<S>(window, words, &keys[index * KEY_ROWS * S::WIDTH..], *purpose);
+                    }
+                    uniform::<S>(S::Words::load(&words[(1 + window.row) * S::WIDTH..]))
                         .store(&mut rows[(index * kinds.len() + row) * S::WIDTH..]);
+                    window.row += 1;
                 }
             }
             // A pass of its own lets the processor overlap the transforms of successive rows.
-            for index in 0..words.len() / (ROWS * S::WIDTH) {
-                for row in 0..kinds.len() {
-                    if kinds[row].role != Role::Uniform {
+            for row in 0..kinds.len() {
+                if kinds[row].role != Role::Uniform {
+                    for index in 0..windows.len() {
                         let row = &mut rows[(index * kinds.len() + row) * S::WIDTH..];
                         normal(S::load(row)).store(row);
                     }
@@ -119,53 +144,74 @@ fn draw<S: Lanes>(
     );
 }
 
-/// The next uniform of each lane of one block.
-#[inline(always)]
-fn next_word<S: Lanes>(words: &mut [u32], keys: &[u32], purpose: Purpose) -> S {
-    let (positions, rest) = words.split_at_mut(S::WIDTH);
-    let (made, ring) = rest.split_at_mut(S::WIDTH);
-    let position = S::Words::load(positions);
-    if !position.below(S::Words::load(made)).all() {
-        top_up::<S>(position, made, ring, keys, purpose);
-    }
-    let slot = position & S::Words::splat(RING as u32 - 1);
-    let first_slot = positions[0] % RING as u32;
-    let word = if slot.equals(S::Words::splat(first_slot)).all() {
-        S::Words::load(&ring[first_slot as usize * S::WIDTH..])
-    } else {
-        let mut gathered = [0; Isa::WIDEST];
-        for lane in 0..S::WIDTH {
-            gathered[lane] = ring[positions[lane] as usize % RING * S::WIDTH + lane];
-        }
-        S::Words::load(&gathered)
-    };
-    position.plus(S::Words::splat(1)).store(positions);
-    uniform(word)
+/// Fills the spent `window` of one block of lanes. It leaves at least one row to be read.
+#[inline(never)]
+fn refill<S: Lanes>(window: &mut Window, words: &mut [u32], keys: &[u32], purpose: Purpose) {
+    let (positions, rest) = words[..ROWS * S::WIDTH].split_at_mut(S::WIDTH);
+    let (shown, sequel) = rest.split_at_mut(BLOCK * S::WIDTH);
+    S::compiled(
+        #[inline(always)]
+        || {
+            let (position, size) = (S::Words::load(positions), S::Words::splat(BLOCK as u32));
+            let (offset, first) = (position & S::Words::splat(BLOCK as u32 - 1), positions[0]);
+            let row = first % BLOCK as u32;
+            if offset.equals(S::Words::splat(row)).all() {
+                make_block::<S>(keys, purpose, position, shown);
+                (position ^ offset).plus(size).store(positions);
+                *window = Window { row: row as usize, has_sequel: false };
+                return;
+            }
+            if !window.has_sequel {
+                make_block::<S>(keys, purpose, position, sequel);
+            }
+            shown.copy_from_slice(sequel);
+            position.plus(size).store(positions);
+            make_block::<S>(keys, purpose, position.plus(size), sequel);
+            shift::<S>(shown, sequel, offset);
+            *window = Window { row: 0, has_sequel: true };
+        },
+    );
 }
 
-/// Makes the next block of every lane that has a spent half of its ring to put it in.
+/// Writes the ChaCha block that each lane's `position` lies in.
+#[inline(never)]
+fn make_block<S: Lanes>(keys: &[u32], purpose: Purpose, position: S::Words, rows: &mut [u32]) {
+    S::compiled(
+        #[inline(always)]
+        || {
+            let rows = &mut rows[..BLOCK * S::WIDTH];
+            let words = block::<S>(keys, purpose, position.right(BLOCK.ilog2()));
+            for row in 0..BLOCK {
+                words[row].store(&mut rows[row * S::WIDTH..]);
+            }
+        },
+    );
+}
+
+/// Moves each lane's words up by its `offset`, and lets those of the `sequel` follow.
 #[inline(always)]
-fn top_up<S: Lanes>(
-    position: S::Words,
-    made: &mut [u32],
-    ring: &mut [u32],
-    keys: &[u32],
-    purpose: Purpose,
-) {
-    let (until, size) = (S::Words::load(made), S::Words::splat(BLOCK as u32));
-    let has_room = !position.plus(size).below(until);
-    let upper = (until & size).equals(size);
-    let fresh = block::<S>(keys, purpose, until.right(BLOCK.ilog2()));
-    let halves = [has_room & !upper, has_room & upper];
-    for half in 0..2 {
-        if halves[half].any() {
-            for word in 0..BLOCK {
-                let row = &mut ring[(half * BLOCK + word) * S::WIDTH..];
-                S::Words::select(halves[half], fresh[word], S::Words::load(row)).store(row);
+fn shift<S: Lanes>(rows: &mut [u32], sequel: &[u32], offset: S::Words) {
+    // Overwriting the words that are passed over leaves a rotation, which takes one bit at a time.
+    for row in 0..BLOCK {
+        let (own, later) = (&mut rows[row * S::WIDTH..], S::Words::load(&sequel[row * S::WIDTH..]));
+        let passed = S::Words::splat(row as u32).below(offset);
+        S::Words::select(passed, later, S::Words::load(own)).store(own);
+    }
+    for bit in 0..BLOCK.ilog2() {
+        let (reach, flag) = (1 << bit, S::Words::splat(1 << bit));
+        let moved = (offset & flag).equals(flag);
+        for start in 0..reach {
+            let first = S::Words::load(&rows[start * S::WIDTH..]);
+            let mut own = first;
+            for turn in 1..BLOCK / reach + 1 {
+                let row = start + turn * reach;
+                let next =
+                    if row < BLOCK { S::Words::load(&rows[row * S::WIDTH..]) } else { first };
+                S::Words::select(moved, next, own).store(&mut rows[(row - reach) * S::WIDTH..]);
+                own = next;
             }
         }
     }
-    S::Words::select(has_room, until.plus(size), until).store(made);
 }
 
 /// Makes the first uniforms of one block's streams, with no cache: a reset needs no more.

@@ -30,11 +30,17 @@ fn lanes_draw_what_rand_chacha_gives_wherever_each_is_in_its_stream() {
         let kinds = [Field::default(), unit("").uniform(), Field::default()];
         let mut rows = vec![0.0; kinds.len() * width];
         for step in 0..400 {
-            if step > 50 && step % 3 == 0 {
+            if step > 50 && step % if step < 150 { 3 } else { 29 } == 0 {
                 let (lane, position) = (step * 7 % width, step as u32 % 41);
                 streams.seek(lane, position);
                 expected[lane] = key(lane).stream(Purpose::Process);
                 expected[lane].0.set_word_pos(position.into());
+            }
+            if step > 200 && step % 3 != 0 {
+                // One lane starts anew beside the others, at every row of the window in turn.
+                let lane = step * 5 % width;
+                streams.restart(0, 1 << lane, &keys);
+                expected[lane] = key(lane).stream(Purpose::Process);
             }
             streams.draw(&keys, &kinds, &mut rows);
             for (lane, stream) in expected.iter_mut().enumerate() {
