@@ -11,7 +11,10 @@ pub fn line(text: impl std::fmt::Display) -> Result<()> {
 }
 
 /// Prints a table, as [`target_gym::eval::table`] lays it out.
-pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+pub fn table(
+    headings: &[impl AsRef<str>],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Result<()> {
     line(target_gym::eval::table(headings, rows))
 }
 

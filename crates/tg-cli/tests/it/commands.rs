@@ -39,7 +39,10 @@ fn json_lines_name_their_task_and_show_changes() {
     assert_eq!(run("--seed 3 --episodes 2")[1]["return"], run("--seed 4")[0]["return"]);
     assert_ne!(run("--set q=102")[0]["return"], run("--seed 0")[0]["return"]);
 
-    let rates = objects(here, "bench first_order --millis 1").remove(0);
+    let rates = objects(here, "bench first_order --all --millis 1").remove(0);
+    let all = rates.as_object().unwrap();
+    assert!(all.values().filter_map(Value::as_u64).all(|rate| rate > 0), "{rates}");
+    assert!(all.contains_key("qp_mpc_decisions_per_s") && all.contains_key("frames_per_s"));
     let batches =
         ["batch_256", "batch_4096", "batch_65536"].map(|key| rates[key].as_u64().unwrap());
     assert_eq!(rates["steps_per_s"].as_u64(), batches.into_iter().max());
