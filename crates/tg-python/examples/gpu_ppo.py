@@ -6,6 +6,7 @@ equal to the stock update's. It takes MlpPolicy with Box spaces, and logs no los
 """
 
 import copy
+import gc
 import math
 from typing import Any
 
@@ -64,6 +65,7 @@ class GpuPPO(PPO):
             torch.cuda.synchronize()
         else:
             if self.graph is None:
+                gc.collect()  # Freeing an earlier model's graph during a capture would spoil it.
                 self.graph = torch.cuda.CUDAGraph()
                 with torch.cuda.graph(self.graph):
                     self.gradient_step()
