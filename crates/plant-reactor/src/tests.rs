@@ -126,7 +126,6 @@ fn impossible_settings_are_refused_with_their_cause() {
         ("initial_xenon_power_range = [0.2, 1.0]", "prompt critical"),
     ];
     for (settings, cause) in cases {
-        let refusal = task().unwrap().with_toml(settings).unwrap_err().to_string();
-        assert!(refusal.contains(cause), "{refusal}");
+        tg_core::testing::assert_refused(task().unwrap().with_toml(settings), cause);
     }
 }

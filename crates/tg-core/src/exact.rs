@@ -161,16 +161,3 @@ impl Exact {
         });
     }
 }
-
-/// Asserts that a value is within an absolute tolerance of the expected one, for physics tests.
-#[macro_export]
-macro_rules! assert_near {
-    ($actual:expr, $expected:expr, $tolerance:expr $(,)?) => {{
-        let (actual, expected, tolerance): (f64, f64, f64) = ($actual, $expected, $tolerance);
-        let what = stringify!($actual);
-        assert!(
-            (actual - expected).abs() <= tolerance,
-            "{what} = {actual}, not {expected} ± {tolerance}"
-        );
-    }};
-}

@@ -28,6 +28,7 @@ mod shapes;
 mod single;
 pub mod slopes;
 mod task;
+pub mod testing;
 pub mod threads;
 mod wrappers;
 

@@ -72,13 +72,6 @@ pub fn load<S: Stored, R: Record<S>>(rows: &[S::Element]) -> R {
     record
 }
 
-/// The same record in single precision, for testing a plant's shortcuts against its full model.
-pub fn narrowed<R: Record<crate::F32>>(record: &impl Record<f64>) -> R {
-    let mut values = Vec::new();
-    record.for_each(|_, value| values.push(value as f32));
-    load(&values)
-}
-
 /// Writes a record as rows of `S::WIDTH` elements.
 #[inline(always)]
 pub fn store<S: Stored, R: Record<S>>(record: &R, rows: &mut [S::Element]) {

@@ -150,30 +150,42 @@ fn gather<S: Lanes>(by_lane: &[f32], fields: usize, rows: &mut [f32]) {
     S::compiled(
         #[inline(always)]
         || {
-            let size = fields * S::WIDTH;
-            for (from, to) in by_lane.chunks(size).zip(rows.chunks_exact_mut(size)) {
-                if fields == 2 && from.len() == size {
-                    store::<S, _>(&S::load(from).deinterleave(S::load(&from[S::WIDTH..])), to);
-                    continue;
-                }
-                if fields == 3 && from.len() == size {
-                    // Constant sizes leave nothing but loads and shuffles.
-                    let (from, to) = (&from[..3 * S::WIDTH], &mut to[..3 * S::WIDTH]);
-                    for lane in 0..S::WIDTH {
-                        for field in 0..3 {
-                            to[field * S::WIDTH + lane] = from[3 * lane + field];
-                        }
-                    }
-                    continue;
-                }
-                for (lane, values) in from.chunks_exact(fields).enumerate() {
-                    for field in 0..fields {
-                        to[field * S::WIDTH + lane] = values[field];
-                    }
+            // A constant number of fields leaves nothing but loads, shuffles and stores.
+            let done = match fields {
+                2 => gather_blocks::<S>(by_lane, 2, rows),
+                3 => gather_blocks::<S>(by_lane, 3, rows),
+                4 => gather_blocks::<S>(by_lane, 4, rows),
+                5 => gather_blocks::<S>(by_lane, 5, rows),
+                _ => gather_blocks::<S>(by_lane, fields, rows),
+            };
+            for (lane, values) in by_lane[done..].chunks_exact(fields).enumerate() {
+                for field in 0..fields {
+                    rows[done + field * S::WIDTH + lane] = values[field];
                 }
             }
         },
     );
+}
+
+/// Gathers the whole blocks, and returns how many values that is.
+#[inline(always)]
+fn gather_blocks<S: Lanes>(by_lane: &[f32], fields: usize, rows: &mut [f32]) -> usize {
+    let size = fields * S::WIDTH;
+    let blocks = by_lane.len() / size;
+    for block in 0..blocks {
+        let (from, to) = (&by_lane[block * size..][..size], &mut rows[block * size..][..size]);
+        if fields == 2 {
+            store::<S, _>(&S::load(from).deinterleave(S::load(&from[S::WIDTH..])), to);
+            continue;
+        }
+        for field in 0..fields {
+            let (from, to) = (&from[field..], &mut to[field * S::WIDTH..][..S::WIDTH]);
+            for lane in 0..S::WIDTH {
+                to[lane] = from[lane * fields];
+            }
+        }
+    }
+    blocks * size
 }
 
 fn scatter<S: Lanes>(rows: &[f32], fields: usize, by_lane: &mut [f32]) {

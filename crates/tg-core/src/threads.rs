@@ -52,7 +52,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
 
 /// Does the first share on the caller's thread and the others on the pool. Shares last
 /// microseconds, so the caller spins for the others where sleeping would cost more than they do.
-pub(crate) fn share_out<T: Send>(mut shares: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+pub fn share_out<T: Send>(mut shares: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
     const SPINS_BEFORE_SLEEP: usize = 4000;
     let Some(pool) = pool() else { return shares.for_each(work) };
     let Some(own) = shares.next() else { return };

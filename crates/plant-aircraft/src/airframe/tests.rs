@@ -1,6 +1,6 @@
 //! The single-precision shortcuts against the full model.
 
-use tg_core::record::narrowed;
+use tg_core::testing::narrowed;
 use tg_core::{F32, assert_near};
 
 use super::*;

@@ -151,8 +151,7 @@ fn slots_that_would_trip_are_refused() {
         (multi_agent(), "num_wingmen = 5", "num_wingmen"),
     ];
     for (task, toml, name) in cases {
-        let refusal = task.unwrap().with_toml(toml).unwrap_err().to_string();
-        assert!(refusal.contains(name), "{refusal}");
+        tg_core::testing::assert_refused(task.unwrap().with_toml(toml), name);
     }
 }
 

@@ -129,8 +129,7 @@ fn impossible_settings_are_refused_by_name() {
         ("figure8_altitude_amplitude", 3500.0, "min_alt"),
     ];
     for (name, value, cause) in cases {
-        let refusal = figure8().unwrap().with(name, value).unwrap_err().to_string();
-        assert!(refusal.contains(cause), "{refusal}");
+        tg_core::testing::assert_refused(figure8().unwrap().with(name, value), cause);
     }
 }
 

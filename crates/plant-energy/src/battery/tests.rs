@@ -137,7 +137,6 @@ fn impossible_packs_are_refused() {
         ("V_cell_max = 3.6", "voltage trip"),
         ("T_ambient = 70.0", "T_max"),
     ] {
-        let error = task().unwrap().with_toml(change).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        tg_core::testing::assert_refused(task().unwrap().with_toml(change), cause);
     }
 }

@@ -144,7 +144,6 @@ fn impossible_boilers_are_refused() {
         ("q_steam_nominal = 150.0", "Q_max"),
         ("V_wt_nominal = 40.0", "the drum"),
     ] {
-        let error = task().unwrap().with_toml(change).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        tg_core::testing::assert_refused(task().unwrap().with_toml(change), cause);
     }
 }

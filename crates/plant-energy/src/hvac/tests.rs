@@ -97,7 +97,6 @@ fn impossible_buildings_are_refused() {
         ("h_ms = 0.1", "envelope"),
         ("occupied_start_h = 23.0", "occupied_end_h"),
     ] {
-        let error = task().unwrap().with_toml(change).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        tg_core::testing::assert_refused(task().unwrap().with_toml(change), cause);
     }
 }

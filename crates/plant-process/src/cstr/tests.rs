@@ -117,7 +117,7 @@ fn the_single_precision_rate_follows_the_full_one_inside_and_outside_its_series(
     for activation in [100.0, 8750.0, 20_000.0] {
         let prefactor = 0.1 * f64::exp(activation / 325.0);
         let exact = Tank::new(&Params { activation, prefactor, ..Params::default() }).unwrap();
-        let fast: Tank<tg_core::F32> = tg_core::record::narrowed(&exact);
+        let fast: Tank<tg_core::F32> = tg_core::testing::narrowed(&exact);
         for temperature in (2400..2800).map(|eighths| f64::from(eighths) / 8.0) {
             let found = f64::from(fast.rate_constant(temperature.into()).0);
             assert_near!(found / exact.rate_constant(temperature), 1.0, 2e-6);

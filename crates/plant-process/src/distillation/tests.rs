@@ -128,7 +128,6 @@ fn impossible_settings_are_refused_with_their_cause() {
         ("alpha", 1.2, "`yD_floor`"),
     ];
     for (name, value, cause) in cases {
-        let refusal = task().unwrap().with(name, value).unwrap_err().to_string();
-        assert!(refusal.contains(cause), "{refusal}");
+        tg_core::testing::assert_refused(task().unwrap().with(name, value), cause);
     }
 }

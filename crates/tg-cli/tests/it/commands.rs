@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{printed, tg};
+use crate::{assert_fails, printed, tg};
 
 fn objects(folder: &Path, arguments: &str) -> Vec<Value> {
     let lines = printed(tg(folder, 2, &format!("{arguments} --json")));
@@ -84,9 +84,7 @@ fn bad_input_fails_with_its_cause_and_writes_nothing() {
         ("tune cstr --set Ti=400 --episodes 4 --candidates 30", "failed every episode"),
         ("tune cstr --out absent/gains.toml", "absent/gains.toml"),
     ] {
-        let output = tg(folder.path(), 2, arguments);
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && said.contains(cause), "{arguments}: {said}");
+        assert_fails(tg(folder.path(), 2, arguments), cause);
     }
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use target_gym::Baseline;
 use target_gym::eval::{Suite, Training, record_learned, recorded};
 
-use crate::{printed, tg};
+use crate::{assert_fails, printed, tg};
 
 /// Stores a run on `cstr` that earns `gains` more per step than the PID, in turn by episode.
 fn store(folder: &Path, residual: Option<f64>, agent_seed: u64, gains: [f64; 2], trips: usize) {
@@ -45,8 +45,6 @@ fn runs_are_paired_with_the_baselines_and_arms_stay_apart() {
 
     store(folder, None, 1, [-0.2, -0.2], 0);
     for (arguments, cause) in [("store", "agent seed 1 twice"), ("absent", "holds no such")] {
-        let output = tg(folder, 2, &format!("learned {arguments}"));
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && said.contains(cause), "{said}");
+        assert_fails(tg(folder, 2, &format!("learned {arguments}")), cause);
     }
 }

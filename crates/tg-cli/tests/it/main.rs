@@ -23,3 +23,9 @@ fn printed(output: Output) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
+
+#[track_caller]
+fn assert_fails(output: Output, cause: &str) {
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && said.contains(cause), "no `{cause}` in: {said}");
+}

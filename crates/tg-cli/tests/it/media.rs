@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{printed, tg};
+use crate::{assert_fails, printed, tg};
 
 #[test]
 fn a_replay_gives_the_picture_of_the_same_episode_run_afresh() {
@@ -45,9 +45,7 @@ fn what_cannot_be_drawn_is_refused_and_writes_nothing() {
         ("plot episode cstr --replay run -o plot.png", "as it is set here"),
         ("plot episode cstr --set q=101 --seed 9 --replay run -o plot.png", "seed 9"),
     ] {
-        let output = tg(folder.path(), 1, command);
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && complaint.contains(cause), "{command}: {complaint}");
+        assert_fails(tg(folder.path(), 1, command), cause);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -6,6 +6,7 @@ mod plant;
 mod scenario;
 mod wrappers;
 
+use tg_core::testing::assert_refused;
 use tg_core::{Autoreset, Batch, Buffers, Options, Result, Task};
 
 /// A batch that has been reset under seed 1, with its buffers.
@@ -42,10 +43,4 @@ impl Rig {
         let rows = self.out.observations.chunks(self.batch.observations().len());
         rows.map(|row| row[index].into()).collect()
     }
-}
-
-#[track_caller]
-fn assert_refused<T>(result: Result<T>, cause: &str) {
-    let refusal = result.err().expect("it was accepted").to_string();
-    assert!(refusal.contains(cause), "`{refusal}` does not say `{cause}`");
 }

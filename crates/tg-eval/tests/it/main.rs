@@ -7,6 +7,7 @@ mod stored;
 mod toy;
 mod trajectories;
 
+use tg_core::testing::assert_refused;
 use tg_core::{Controller, Error, Policy, Result, Task};
 use tg_eval::{Trials, evaluate, unwatched};
 
@@ -46,10 +47,4 @@ fn disk_error() -> Error {
 
 fn run(task: &Task, seeds: &[u64], policy: &mut dyn Controller, lanes: usize) -> Trials {
     evaluate(task, seeds, policy, lanes, &mut unwatched).unwrap()
-}
-
-#[track_caller]
-fn assert_refused<T: std::fmt::Debug>(result: Result<T>, cause: &str) {
-    let message = result.unwrap_err().to_string();
-    assert!(message.contains(cause), "`{message}` does not say `{cause}`");
 }

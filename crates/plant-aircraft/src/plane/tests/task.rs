@@ -139,7 +139,6 @@ fn impossible_settings_are_refused_by_name() {
         ("delta_t = 2.3", "stick_response_rate"),
         ("target_pattern = 3\ntarget_amplitude = 40000", "target_amplitude"),
     ] {
-        let refusal = hold().unwrap().with_toml(toml).unwrap_err().to_string();
-        assert!(refusal.contains(name), "{refusal}");
+        tg_core::testing::assert_refused(hold().unwrap().with_toml(toml), name);
     }
 }
