@@ -56,6 +56,7 @@ enum Seeds {
 }
 
 type Array<'py> = Bound<'py, PyArrayDyn<f32>>;
+type Indices<'py> = Bound<'py, PyArray1<isize>>;
 /// Observations, rewards, terminations and truncations.
 type Arrays<'py> = (
     Bound<'py, PyArray2<f32>>,
@@ -127,20 +128,10 @@ impl Engine {
         Ok((observation, buffers.rewards[0], buffers.terminated[0], buffers.truncated[0], info))
     }
 
-    /// Steps every lane, into `out` or into new arrays. The flag says whether any episode ended.
-    #[pyo3(signature = (actions, out=None))]
-    fn step<'py>(
-        &self,
-        actions: &Bound<'py, PyAny>,
-        out: Option<Arrays<'py>>,
-    ) -> PyResult<(Arrays<'py>, bool)> {
+    /// Steps every lane, fills `out`, and says whether any episode ended.
+    fn step(&self, actions: &Bound<PyAny>, out: Arrays) -> PyResult<bool> {
         let (py, lanes) = (actions.py(), self.lanes);
         let actions = Floats::read("the actions", actions, &[lanes, self.actions])?;
-        let out = out.unwrap_or_else(|| {
-            let flags = || PyArray1::zeros(py, lanes, false);
-            let observations = PyArray2::zeros(py, [lanes, self.observations], false);
-            (observations, PyArray1::zeros(py, lanes, false), flags(), flags())
-        });
         let Running { wrapped, buffers, dashboards } = &mut *exclusive(&self.running)?;
         let (mut observations, mut rewards) = (out.0.try_readwrite()?, out.1.try_readwrite()?);
         let (mut terminated, mut truncated) = (out.2.try_readwrite()?, out.3.try_readwrite()?);
@@ -157,16 +148,16 @@ impl Engine {
             dashboards.step(wrapped, actions, output.rewards)
         };
         if lanes < LANES_WORTH_RELEASING { guarded(step) } else { released(py, step) }?;
-        let ended = wrapped.batch().ended().next().is_some();
-        Ok((out, ended))
+        Ok(wrapped.batch().ended().next().is_some())
     }
 
-    /// For each lane that ended in the last step, the position of why in `Task.reasons`.
-    fn endings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<isize>>> {
+    /// The lanes that ended in the last step, and for each the position of why in `Task.reasons`.
+    fn endings<'py>(&self, py: Python<'py>) -> PyResult<(Indices<'py>, Indices<'py>)> {
         let running = exclusive(&self.running)?;
         let batch = running.wrapped.batch();
-        let endings = batch.ended().filter_map(|lane| batch.ending(lane));
-        Ok(PyArray1::from_iter(py, endings.map(|ending| ending.code() as isize - 1)))
+        let ending = |lane| Some((lane as isize, batch.ending(lane)?.code() as isize - 1));
+        let (lanes, reasons): (Vec<_>, Vec<_>) = batch.ended().filter_map(ending).unzip();
+        Ok((PyArray1::from_slice(py, &lanes), PyArray1::from_slice(py, &reasons)))
     }
 
     /// Under same-step reset, the last observation of each of those lanes.

@@ -2,7 +2,6 @@
 //! each lane a key. A key that is kept for a whole episode gives the single environment's episode
 //! of that seed, bit for bit.
 
-use rayon::prelude::*;
 use target_gym::kernel::{Kernels, Look, Step, Targets};
 use target_gym::random::{KEY_ROWS, Key, LaneStreams, Purpose, ResetDraws};
 use target_gym::rows::{Blocks, Rows, uniform_block, zeroed};
@@ -66,15 +65,16 @@ pub fn run(
         let count = TILE_LANES.min(lanes - first);
         (inputs.part(first, count, lanes), outputs.split_off(count, lanes - first))
     });
-    let worker = || Worker::new(task, isa, lanes.min(TILE_LANES));
-    let tiles: Vec<_> = tiles.collect();
+    let mut tiles: Vec<_> = tiles.collect();
+    let run_share = |share: &mut [(Inputs, Outputs)]| {
+        let mut worker = Worker::new(task, isa, lanes.min(TILE_LANES));
+        share.iter_mut().for_each(|(from, to)| work(&mut worker, *from, std::mem::take(to)));
+    };
     if tiles.len() < TILES_WORTH_SHARING {
-        let mut worker = worker();
-        tiles.into_iter().for_each(|(inputs, outputs)| work(&mut worker, inputs, outputs));
+        run_share(&mut tiles);
     } else {
         let share = tiles.len().div_ceil(threads::count());
-        let tiles = tiles.into_par_iter().with_min_len(share / 2);
-        threads::install(|| tiles.for_each_init(worker, |w, (from, to)| work(w, from, to)));
+        threads::share_out(tiles.chunks_mut(share), run_share);
     }
     Ok(())
 }

@@ -15,6 +15,9 @@ from .tasks import Floats, Params, Scenario
 
 RENDER_MODES = ["rgb_array", "human"]
 RENDER_FPS = 30
+Flags = NDArray[np.bool_]
+Outputs = tuple[Floats, Floats, Flags, Flags]
+"""Observations, rewards, terminations and truncations."""
 
 
 class Options(TypedDict, total=False):
@@ -70,11 +73,18 @@ class Lanes:
         self.present = tasks.Observations(self.task, dict_observations)
         self.action_space = tasks.action_space(len(self.task.actions))
         self.render_mode = render_mode
+        self._observed_shape = (self.count, len(self.task.observations))
         self._reasons = np.array(self.task.reasons, object)
 
-    def reasons(self) -> NDArray[np.object_]:
-        """Why, for each lane that ended in the last step."""
-        return self._reasons[self.engine.endings()]
+    def outputs(self) -> Outputs:
+        """Arrays for a step to fill. Clearing them would pull them out of other cores' caches."""
+        seen, lanes = np.empty(self._observed_shape, np.float32), self.count
+        return seen, np.empty(lanes, np.float32), np.empty(lanes, bool), np.empty(lanes, bool)
+
+    def endings(self) -> tuple[NDArray[np.intp], NDArray[np.object_]]:
+        """The lanes that ended in the last step, and why."""
+        lanes, reasons = self.engine.endings()
+        return lanes, self._reasons[reasons]
 
     def final_observations(self) -> Iterable[Any]:
         """Under same-step reset, the last observation of each of those lanes."""

@@ -104,16 +104,17 @@ class TargetVecEnv(VecEnv):
         if self._actions is None:
             raise RuntimeError("step_async must come before step_wait")
         engine, present = self._lanes.engine, self._lanes.present
-        (observations, rewards, terminated, truncated), any_ended = engine.step(self._actions)
+        observations, rewards, terminated, truncated = out = self._lanes.outputs()
+        any_ended = engine.step(self._actions, out)
         self._actions = None
         self._returns += rewards
         self._lengths += 1
         dones = terminated | truncated
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in self._each]
         if any_ended:
-            lanes, seconds = dones.nonzero()[0].tolist(), round(time.time() - self._started, 6)
-            endings = zip(self._lanes.reasons(), self._lanes.final_observations(), strict=True)
-            for lane, (reason, final) in zip(lanes, endings, strict=True):
+            (lanes, reasons), seconds = self._lanes.endings(), round(time.time() - self._started, 6)
+            finals = self._lanes.final_observations()
+            for lane, reason, final in zip(lanes.tolist(), reasons, finals, strict=True):
                 total, length = float(self._returns[lane]), int(self._lengths[lane])
                 infos[lane] = {
                     "TimeLimit.truncated": not terminated[lane],

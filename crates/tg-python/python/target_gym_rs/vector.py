@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._lanes import Lanes, Options, checked_seed, warn_of_unknown
+from ._lanes import Flags, Lanes, Options, checked_seed, warn_of_unknown
 from ._native import Task
 from .env import TargetEnv
 from .tasks import Floats
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-Flags = NDArray[np.bool_]
 
 
 class TargetVectorEnv(VectorEnv[Any, Any, Any]):
@@ -42,8 +40,7 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
         self._lanes = lanes = Lanes(task, num_envs, mode.name.lower(), **options)
         self._engine = lanes.engine
         self._same_step = mode is AutoresetMode.SAME_STEP
-        self._copy = copy
-        self._reused: tuple[Floats, Floats, Flags, Flags] | None = None
+        self._reused = None if copy else lanes.outputs()
         self.task = lanes.task
         self.num_envs = lanes.count
         self.metadata = {**TargetEnv.metadata, "autoreset_mode": mode}
@@ -77,10 +74,8 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: ArrayLike) -> tuple[Any, Floats, Flags, Flags, dict[str, Any]]:
         """Take one step in every lane. Actions are clipped to ±1."""
-        arrays, any_ended = self._engine.step(actions, self._reused)
-        if not self._copy:
-            self._reused = arrays
-        observations, rewards, terminated, truncated = arrays
+        observations, rewards, terminated, truncated = out = self._reused or self._lanes.outputs()
+        any_ended = self._engine.step(actions, out)
         info = self._endings(terminated | truncated) if any_ended else {}
         self._lanes.show()
         return self._lanes.present(observations), rewards, terminated, truncated, info
@@ -94,13 +89,13 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
         self._lanes.close()
 
     def _endings(self, ended: Flags) -> dict[str, Any]:
-        reasons = np.empty(self.num_envs, object)
-        reasons[ended] = self._lanes.reasons()
+        reasons, (lanes, why) = np.empty(self.num_envs, object), self._lanes.endings()
+        reasons[lanes] = why
         info = {"reason": reasons, "_reason": ended}
         if not self._same_step:
             return info
         finals = np.empty(self.num_envs, object)
-        finals[ended] = np.fromiter(self._lanes.final_observations(), object)
+        finals[lanes] = np.fromiter(self._lanes.final_observations(), object)
         return {
             "final_obs": finals,
             "_final_obs": ended.copy(),
