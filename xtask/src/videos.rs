@@ -1,4 +1,4 @@
-//! `cargo xtask videos`: the stills, clips and mosaic under `videos/`.
+//! `cargo xtask videos`: the stills, clips, mosaic and plots under `videos/`.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -63,6 +63,10 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let count = tiles.len();
     media::plot::mosaic(tiles).save(&folder.join("mosaic.png"))?;
-    println!("wrote {count} dashboards and their mosaic to {}", folder.display());
+    let mut studies = target_gym::eval::learned_studies(&crate::in_checkout(crate::LEARNED))?;
+    studies.0.retain(|study| study.method.algorithm == "PPO");
+    media::learned_plot(&studies)?.save(&folder.join("learned.png"))?;
+    media::learned_profile(&studies)?.save(&folder.join("learned_profile.png"))?;
+    println!("wrote {count} dashboards, their mosaic and two plots to {}", folder.display());
     Ok(())
 }

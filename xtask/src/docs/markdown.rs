@@ -1,6 +1,7 @@
 //! Writing Markdown.
 
 use anyhow::{Context, Result};
+use target_gym::eval::stats::Estimate;
 
 const OPEN: &str = "<!-- generated: ";
 const CLOSE: &str = "<!-- end -->";
@@ -17,7 +18,8 @@ pub fn fill_blocks(mut text: &str, make: impl Fn(&str) -> Result<String>) -> Res
 }
 
 /// A table. A column whose heading starts with `>` is aligned to the right.
-pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub fn table(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let headings: Vec<&str> = headings.iter().map(AsRef::as_ref).collect();
     let line = |cells: Vec<String>| {
         format!(
             "| {} |\n",
@@ -43,6 +45,11 @@ pub fn figure(value: f64, digits: usize) -> String {
 pub fn span([low, high]: [f64; 2], digits: usize) -> String {
     let (low, high) = (figure(low, digits), figure(high, digits));
     if low == high { low } else { format!("{low} to {high}") }
+}
+
+/// "value (low to high)", to this many decimals.
+pub fn interval(Estimate { value, low, high }: Estimate, decimals: usize) -> String {
+    format!("{value:.decimals$} ({low:.decimals$} to {high:.decimals$})")
 }
 
 /// A time in the largest unit that it has at least two of.

@@ -1,6 +1,7 @@
 //! `cargo xtask gen-docs`: the pages and tables that follow from the code, and checks of the rest.
 
 mod checks;
+mod learned;
 mod markdown;
 mod overview;
 mod task_page;
@@ -10,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use target_gym::eval::{Suite, Summary, recorded};
+use target_gym::eval::{Studies, Suite, Summary, learned_studies, recorded};
 use target_gym::files::write_atomically;
 use target_gym::{Baseline, Task, threads};
 
@@ -31,12 +32,14 @@ struct Documented {
     task: Task,
     /// The summary of each of [`Baseline::LINES`], for each suite.
     records: Vec<(Suite, Vec<Summary>)>,
+    /// The published learned results.
+    studies: Studies,
     /// The file of its physics, under `docs/physics`.
     physics: String,
 }
 
 impl Documented {
-    fn new(name: &str, pages: &Pages) -> Result<Self> {
+    fn new(name: &str, pages: &Pages, studies: &Studies) -> Result<Self> {
         let summaries = |suite: Suite| {
             let task = suite.task(name)?;
             Baseline::LINES
@@ -50,11 +53,26 @@ impl Documented {
         Ok(Self {
             task: target_gym::task(name)?,
             records: records.collect::<Result<_, _>>()?,
+            studies: Studies(
+                studies.0.iter().filter(|study| study.task == name).cloned().collect(),
+            ),
             physics: physics
                 .max_by_key(|file| file.len())
                 .with_context(|| format!("`{name}` has no page under docs/physics"))?
                 .to_owned(),
         })
+    }
+
+    /// A link to its page, from where the manual is in `folder`.
+    fn link(&self, folder: &str) -> String {
+        format!("[{0}]({folder}tasks/{0}.md)", self.task.name())
+    }
+
+    /// That link, then each baseline's score on `suite`.
+    fn scores(&self, folder: &str, suite: Suite) -> Vec<String> {
+        let lines = self.records.iter().filter(|(own, _)| *own == suite).flat_map(|(_, all)| all);
+        let scores = lines.map(|line| format!("{:.3}", line.reward_per_step.value));
+        [self.link(folder)].into_iter().chain(scores).collect()
     }
 
     /// How hard it is, by what the PID earns per step on the nominal suite.
@@ -73,13 +91,14 @@ pub fn run(args: &Args) -> Result<()> {
         read_pages(path, &mut on_disk)?;
     }
     let names: Vec<_> = target_gym::task_names().collect();
-    let tasks = threads::map(&names, |name| Documented::new(name, &on_disk));
+    let studies = learned_studies(&in_checkout(crate::LEARNED))?;
+    let tasks = threads::map(&names, |name| Documented::new(name, &on_disk, &studies));
     let tasks = tasks.into_iter().collect::<Result<Vec<_>>>()?;
 
     let mut pages = on_disk.clone();
     pages.retain(|path, _| !path.starts_with("docs/tasks/"));
     for (path, text) in &mut pages {
-        *text = markdown::fill_blocks(text, |block| overview::block(block, &tasks))
+        *text = markdown::fill_blocks(text, |block| overview::block(block, &tasks, &studies))
             .with_context(|| path.clone())?;
     }
     for task in &tasks {

@@ -1,9 +1,10 @@
 //! The generated blocks within written pages.
 
 use anyhow::{Result, bail};
+use target_gym::eval::{Studies, Suite};
 
-use super::Documented;
 use super::markdown::{duration, table};
+use super::{Documented, learned};
 
 /// The tasks that share each physics page, in the registry's order.
 pub(super) fn by_physics(tasks: &[Documented]) -> Vec<(&str, Vec<&Documented>)> {
@@ -17,25 +18,15 @@ pub(super) fn by_physics(tasks: &[Documented]) -> Vec<(&str, Vec<&Documented>)> 
     groups
 }
 
-pub(super) fn block(name: &str, tasks: &[Documented]) -> Result<String> {
-    let link = |folder: &str, d: &Documented| format!("[{0}]({folder}tasks/{0}.md)", d.task.name());
+pub(super) fn block(name: &str, tasks: &[Documented], studies: &Studies) -> Result<String> {
     Ok(match name {
-        "scores" => {
-            let row = |d: &Documented| {
-                let lines = d.records.iter().flat_map(|(_, lines)| lines);
-                let scores = lines.map(|line| format!("{:.3}", line.reward_per_step.value));
-                [link("docs/", d)].into_iter().chain(scores).collect()
-            };
-            let headings = [
-                "task",
-                ">`pid`",
-                ">`causal-mpc`",
-                ">`mpc`",
-                ">field: `pid`",
-                ">`causal-mpc`",
-                ">`mpc`",
-            ];
-            table(&headings, tasks.iter().map(row))
+        "scores" => learned::beside_baselines(tasks, studies, "docs/", learned::longest),
+        "early-scores" => learned::beside_baselines(tasks, studies, "", learned::early),
+        "cross-check" => learned::cross_check(tasks, studies),
+        "learned-summary" => learned::summary(studies)?,
+        "field-scores" => {
+            let rows = tasks.iter().map(|task| task.scores("", Suite::Field));
+            table(&["task", ">`pid`", ">`causal-mpc`", ">`mpc`"], rows)
         }
         "tasks" => {
             let row = |d: &Documented| {
@@ -43,7 +34,7 @@ pub(super) fn block(name: &str, tasks: &[Documented]) -> Result<String> {
                 let sizes =
                     [task.layout().actions.len(), task.observations().len(), terms.steps as usize];
                 let rest = [duration(terms.seconds_per_step), d.tier().to_owned()];
-                [link("", d), task.summary().to_owned()]
+                [d.link(""), task.summary().to_owned()]
                     .into_iter()
                     .chain(sizes.map(|size| size.to_string()))
                     .chain(rest)
@@ -55,7 +46,7 @@ pub(super) fn block(name: &str, tasks: &[Documented]) -> Result<String> {
             )
         }
         "contents" => {
-            let pages = tasks.iter().map(|d| format!("  - {}\n", link("", d)));
+            let pages = tasks.iter().map(|d| format!("  - {}\n", d.link("")));
             let physics = by_physics(tasks).into_iter().map(|(file, _)| {
                 format!("  - [{}](physics/{file})\n", file.trim_end_matches(".md"))
             });

@@ -4,7 +4,7 @@ use anyhow::Result;
 use target_gym::{Baseline, Batch, Buffers, Field, Role, Task};
 
 use super::Documented;
-use super::markdown::{duration, figure, span, table};
+use super::markdown::{duration, figure, interval, span, table};
 
 /// The resets that the table of starts is taken from.
 const RESETS: usize = 65536;
@@ -21,6 +21,9 @@ pub(super) fn page(documented: &Documented) -> Result<String> {
          ![The dashboard of {name}](../../videos/{name}.png)\n\n\
          ## Baselines\n\n\
          On the scored episodes, with 95 % bootstrap intervals.\n\n{}\n\
+         ## Learned policies\n\n\
+         On the nominal suite, with 95 % intervals over the runs. Each lead is followed by the share of episodes won.\n\
+         [Learned results](../learned.md) has the method and its limits.\n\n{}\n\
          ## Actions\n\nEach lies in ±1.\n\n{}\n\
          ## Observations\n\n{}\n\
          ## Reward\n\n\
@@ -37,6 +40,7 @@ pub(super) fn page(documented: &Documented) -> Result<String> {
         duration(episode),
         documented.tier(),
         baselines(documented),
+        super::learned::of_task(&documented.studies),
         indexed(&layout.actions, false),
         indexed(&layout.observations, true),
         grouped("residual", &layout.residuals),
@@ -50,8 +54,7 @@ pub(super) fn page(documented: &Documented) -> Result<String> {
 fn baselines(documented: &Documented) -> String {
     let rows = documented.records.iter().flat_map(|(suite, summaries)| {
         Baseline::LINES.iter().zip(summaries).map(|(line, summary)| {
-            let [mean, iqm] = [&summary.reward_per_step, &summary.iqm]
-                .map(|e| format!("{:.4} ({:.4} to {:.4})", e.value, e.low, e.high));
+            let [mean, iqm] = [summary.reward_per_step, summary.iqm].map(|e| interval(e, 4));
             let trips =
                 format!("{} of {}", summary.trips.values().sum::<usize>(), summary.episodes);
             vec![
