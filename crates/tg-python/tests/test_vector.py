@@ -199,3 +199,17 @@ def test_a_copy_made_at_any_step_has_the_same_future(clone, mode, rng):
         expected = envs.step(actions)
         for twin in twins:
             assert_same(twin.step(actions), expected)
+
+
+@pytest.mark.parametrize("keep", [lambda reasons: reasons, lambda reasons: reasons[:]])
+def test_reasons_that_are_kept_never_change_and_new_ones_are_clean(keep):
+    envs, kept = make_vec("cstr", 8, max_episode_steps=8, autoreset_mode="SameStep"), {}
+    envs.reset(seed=0)
+    envs.unwrapped.set_state({"time": 7 - np.arange(8)})
+    for step in range(32):
+        reasons = envs.step(np.zeros((8, 1)))[4]["final_info"]["reason"]
+        expected = ["time_limit" if lane == step % 8 else None for lane in range(8)]
+        assert reasons.tolist() == expected
+        if step % 5 < 3:
+            kept[step] = (keep(reasons), expected)
+    assert all(reasons.tolist() == expected for reasons, expected in kept.values())
