@@ -9,7 +9,7 @@ use tg_core::random::Stream;
 
 use super::drawn::NUDGE;
 use super::scope::{ROUNDING, Scope};
-use super::update::{Linearised, Prior, propagated, update};
+use super::update::{Linearised, Precision, Prior, propagated, update};
 use crate::mpc::matrix::Matrix;
 
 /// What a reset leads to.
@@ -89,17 +89,44 @@ impl Start {
 
     /// The likeliest reset given the observation `seen`, and the covariance of what is estimated.
     pub fn fit(&self, scope: &Scope, seen: &[f32], doubt: f64) -> Option<(Outset, Matrix)> {
+        const ATTEMPTS: usize = 12;
+        /// A fit explains what was seen if its misfit is within this many deviations.
+        const EXPLAINED: f64 = 5.0;
+        let precisions = scope.precisions(seen);
+        let distance = |observation: &[f64], unit: fn(&Precision) -> f64| -> f64 {
+            let misfit = scope.differences(seen, observation);
+            misfit.iter().zip(&precisions).map(|(misfit, p)| (misfit / unit(p)).powi(2)).sum()
+        };
+        let samples = self.samples.iter();
+        let mut samples: Vec<_> =
+            samples.map(|(variables, shown)| (distance(shown, |p| p.scale), variables)).collect();
+        samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        // A reset that draws again, or far into a tail, can trap a fit. Another start frees it.
+        let mut best = (f64::INFINITY, None);
+        for (_, nearest) in samples.into_iter().take(ATTEMPTS) {
+            let Some(fit) = self.fit_from(scope, seen, doubt, nearest) else { continue };
+            let misfit = distance(&fit.0.observation, |p| p.deviation);
+            if misfit < best.0 {
+                best = (misfit, Some(fit));
+            }
+            if misfit < EXPLAINED.powi(2) * precisions.len() as f64 {
+                break;
+            }
+        }
+        best.1
+    }
+
+    fn fit_from(
+        &self,
+        scope: &Scope,
+        seen: &[f32],
+        doubt: f64,
+        nearest: &[f64],
+    ) -> Option<(Outset, Matrix)> {
         const LINEARISATIONS: usize = 40;
         const UNIFORM: f64 = 1.0 / 12.0;
-        let precisions = scope.precisions(seen);
-        let distance = |observation: &[f64]| -> f64 {
-            let misfit = scope.differences(seen, observation);
-            misfit.iter().zip(&precisions).map(|(misfit, p)| (misfit / p.scale).powi(2)).sum()
-        };
-        let distances =
-            self.samples.iter().map(|(variables, observed)| (variables, distance(observed)));
-        let (nearest, _) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let mut outset = self.reset(scope, nearest);
+        let (precisions, mut outset) = (scope.precisions(seen), self.reset(scope, nearest));
 
         // The variance of each variable, and the width of its range if the model may err in it.
         let mut spreads = vec![(UNIFORM, 0.0); self.task.reset_draws()];
@@ -117,7 +144,7 @@ impl Start {
 
         let mut estimated_slopes = Matrix::zeros(count, scope.estimated());
         let (posterior, _) =
-            update(&prior, &precisions, nearest.clone(), LINEARISATIONS, |variables| {
+            update(&prior, &precisions, nearest.to_vec(), LINEARISATIONS, |variables| {
                 outset = self.reset(scope, variables);
                 let mut slopes = Matrix::zeros(count, precisions.len());
                 for (variable, &(_, scale)) in spreads.iter().enumerate() {

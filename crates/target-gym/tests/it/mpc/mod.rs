@@ -183,3 +183,16 @@ fn every_planner_runs_on_every_task_with_its_shipped_settings() {
         }
     });
 }
+
+#[cfg(feature = "aircraft")]
+#[test]
+fn the_estimator_finds_a_follower_that_starts_far_from_its_slot() {
+    // On these tuning episodes, the fit from the nearest sampled reset is trapped.
+    let (task, seeds) = (target_gym::task("patrol").unwrap(), [3_000_000_014, 3_000_000_068]);
+    let [pid, causal] = [Baseline::Pid, Baseline::CausalMpc].map(|line| {
+        let mut controller = line.controller(&task, seeds.len()).unwrap();
+        Rollout::new(&task, &seeds).unwrap().run(&mut *controller).unwrap()
+    });
+    let [pid, causal] = [pid, causal].map(|episodes| target_gym::mean_return(&episodes));
+    assert!(causal > pid, "{causal} against the PID's {pid}");
+}
