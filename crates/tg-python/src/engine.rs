@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2, PyArray3, PyArrayDyn};
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayDyn, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use target_gym::{
@@ -38,6 +38,8 @@ pub struct Engine {
     pub running: Mutex<Running>,
     /// What it was built from.
     arguments: Py<PyTuple>,
+    /// `Task.reasons`, in the order of the endings' codes.
+    reasons: Vec<Py<PyAny>>,
     lanes: usize,
     observations: usize,
     actions: usize,
@@ -56,7 +58,6 @@ enum Seeds {
 }
 
 type Array<'py> = Bound<'py, PyArrayDyn<f32>>;
-type Indices<'py> = Bound<'py, PyArray1<isize>>;
 /// Observations, rewards, terminations and truncations.
 type Arrays<'py> = (
     Bound<'py, PyArray2<f32>>,
@@ -80,6 +81,7 @@ impl Engine {
     ) -> PyResult<Self> {
         let arguments = (task, lanes, autoreset, scale, residual, threads, render);
         let arguments = arguments.into_pyobject(task.py())?.unbind();
+        let reasons = task.getattr("reasons")?.extract()?;
         let (task, autoreset) = (&task.get().0, from_python("autoreset", autoreset)?);
         let running = guarded(|| {
             let options = Options { autoreset, threads, ..Options::default() };
@@ -90,7 +92,7 @@ impl Engine {
             Ok(Mutex::new(Running { wrapped, buffers, dashboards }))
         })?;
         let (observations, actions) = (task.observations().len(), task.layout().actions.len());
-        Ok(Self { running, arguments, lanes, observations, actions })
+        Ok(Self { running, arguments, reasons, lanes, observations, actions })
     }
 
     /// Starts an episode in the lanes of `mask`, or in all, and gives every lane's observation.
@@ -151,13 +153,26 @@ impl Engine {
         Ok(wrapped.batch().ended().next().is_some())
     }
 
-    /// The lanes that ended in the last step, and for each the position of why in `Task.reasons`.
-    fn endings<'py>(&self, py: Python<'py>) -> PyResult<(Indices<'py>, Indices<'py>)> {
-        let running = exclusive(&self.running)?;
-        let batch = running.wrapped.batch();
-        let ending = |lane| Some((lane as isize, batch.ending(lane)?.code() as isize - 1));
-        let (lanes, reasons): (Vec<_>, Vec<_>) = batch.ended().filter_map(ending).unzip();
-        Ok((PyArray1::from_slice(py, &lanes), PyArray1::from_slice(py, &reasons)))
+    /// Clears the `stale` lanes of `reasons`, writes why each lane ended in the last step, and gives
+    /// those lanes.
+    fn write_reasons<'py>(
+        &self,
+        mut reasons: PyReadwriteArray1<'py, Py<PyAny>>,
+        stale: PyReadonlyArray1<isize>,
+    ) -> PyResult<Bound<'py, PyArray1<isize>>> {
+        let (py, running) = (reasons.py(), exclusive(&self.running)?);
+        let (batch, reasons) = (running.wrapped.batch(), reasons.as_slice_mut()?);
+        let (stale, mut ended) = (stale.as_slice()?, Vec::with_capacity(2 * stale.len()));
+        guarded(|| {
+            stale.iter().for_each(|&lane| reasons[lane as usize] = py.None());
+            for (lane, ending) in batch.ended().filter_map(|lane| Some((lane, batch.ending(lane)?)))
+            {
+                reasons[lane] = self.reasons[ending.code() as usize - 1].clone_ref(py);
+                ended.push(lane as isize);
+            }
+            Ok(())
+        })?;
+        Ok(PyArray1::from_slice(py, &ended))
     }
 
     /// Under same-step reset, the last observation of each of those lanes.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import tasks
+from ._endings import Endings
 from ._native import Engine, Task
 from ._window import Window
 from .tasks import Floats, Params, Scenario
@@ -74,20 +75,15 @@ class Lanes:
         self.action_space = tasks.action_space(len(self.task.actions))
         self.render_mode = render_mode
         self._observed_shape = (self.count, len(self.task.observations))
-        self._reasons = np.array(self.task.reasons, object)
+        self.endings = Endings(self.engine, self.count)
 
     def outputs(self) -> Outputs:
         """Arrays for a step to fill. Clearing them would pull them out of other cores' caches."""
         seen, lanes = np.empty(self._observed_shape, np.float32), self.count
         return seen, np.empty(lanes, np.float32), np.empty(lanes, bool), np.empty(lanes, bool)
 
-    def endings(self) -> tuple[NDArray[np.intp], NDArray[np.object_]]:
-        """The lanes that ended in the last step, and why."""
-        lanes, reasons = self.engine.endings()
-        return lanes, self._reasons[reasons]
-
     def final_observations(self) -> Iterable[Any]:
-        """Under same-step reset, the last observation of each of those lanes."""
+        """Under same-step reset, the last observation of each lane that has just ended."""
         finals = self.engine.final_observations()
         return finals if self.present.leaves is None else map(self.present, finals)
 

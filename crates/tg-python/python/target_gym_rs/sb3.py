@@ -112,14 +112,15 @@ class TargetVecEnv(VecEnv):
         dones = terminated | truncated
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in self._each]
         if any_ended:
-            (lanes, reasons), seconds = self._lanes.endings(), round(time.time() - self._started, 6)
+            lanes, reasons = self._lanes.endings.latest()
+            seconds = round(time.time() - self._started, 6)
             finals = self._lanes.final_observations()
-            for lane, reason, final in zip(lanes.tolist(), reasons, finals, strict=True):
+            for lane, final in zip(lanes.tolist(), finals, strict=True):
                 total, length = float(self._returns[lane]), int(self._lengths[lane])
                 infos[lane] = {
                     "TimeLimit.truncated": not terminated[lane],
                     "terminal_observation": final,
-                    "reason": reason,
+                    "reason": reasons[lane],
                     "episode": {"r": total, "l": length, "t": seconds},
                 }
         if self._stagger and (cut := (self._lengths == self._cut_at) & ~dones).any():

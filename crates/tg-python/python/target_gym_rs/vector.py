@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from ._lanes import Flags, Lanes, Options, checked_seed, warn_of_unknown
 from ._native import Task
-from ._sparse import SparseArrays
 from .env import TargetEnv
 from .tasks import Floats
 
@@ -42,7 +41,6 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
         self._engine = lanes.engine
         self._same_step = mode is AutoresetMode.SAME_STEP
         self._reused = None if copy else lanes.outputs()
-        self._reasons = SparseArrays(lanes.count)
         self.task = lanes.task
         self.num_envs = lanes.count
         self.metadata = {**TargetEnv.metadata, "autoreset_mode": mode}
@@ -91,8 +89,8 @@ class TargetVectorEnv(VectorEnv[Any, Any, Any]):
         self._lanes.close()
 
     def _endings(self, ended: Flags) -> dict[str, Any]:
-        lanes, reasons = self._lanes.endings()
-        info = {"reason": self._reasons.make(lanes, reasons), "_reason": ended}
+        lanes, reasons = self._lanes.endings.latest()
+        info = {"reason": reasons, "_reason": ended}
         if not self._same_step:
             return info
         finals = np.empty(self.num_envs, object)
