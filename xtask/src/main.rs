@@ -43,6 +43,8 @@ enum Command {
 
 /// The store of the published learned results.
 const LEARNED: &str = "data/learned";
+/// Their own algorithm; the others only check it.
+const MAIN_ALGORITHM: &str = "PPO";
 
 /// A path inside the checkout.
 fn in_checkout(path: &str) -> PathBuf {

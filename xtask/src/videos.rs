@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
     let count = tiles.len();
     media::plot::mosaic(tiles).save(&folder.join("mosaic.png"))?;
     let mut studies = target_gym::eval::learned_studies(&crate::in_checkout(crate::LEARNED))?;
-    studies.0.retain(|study| study.method.algorithm == "PPO");
+    studies.0.retain(|study| study.method.algorithm == crate::MAIN_ALGORITHM);
     media::learned_plot(&studies)?.save(&folder.join("learned.png"))?;
     media::learned_profile(&studies)?.save(&folder.join("learned_profile.png"))?;
     println!("wrote {count} dashboards, their mosaic and two plots to {}", folder.display());

@@ -55,9 +55,8 @@ pub fn episode(subtitle: &str, dashboards: &[Dashboard]) -> Result<Picture> {
     }
     let height = TOP + 60.0 + 124.0 * merged.len() as f32;
     let (mut picture, panel) = page([FRAME_SIZE[0] as f32, height], task.name(), subtitle);
-    let short = |name| Style::LABEL.fit(name, 90.0);
     let names = names.into_iter().map(|(name, total)| format!("{}: {total:.1}", short(name)));
-    legend(&mut picture, panel, &names.collect::<Vec<_>>());
+    legend(&mut picture, panel, names.collect());
     let terms = task.terms();
     stack(&mut picture, panel, &merged, terms.steps as f32, terms.seconds_per_step as f32);
     Ok(picture)
@@ -124,8 +123,7 @@ pub fn scores(tasks: &[(String, Vec<Earned>)]) -> Result<Picture> {
     let subtitle = "The mean reward per step, with its 95 % interval";
     let height = TOP + 84.0 + row * tasks.len() as f32;
     let (mut picture, panel) = page([WIDTH, height], "Scores", subtitle);
-    let short: Vec<_> = names.iter().map(|name| Style::LABEL.fit(name, 90.0)).collect();
-    legend(&mut picture, panel, &short);
+    legend(&mut picture, panel, names.iter().map(|name| short(name)).collect());
     let right = panel.right - 30.0 - 54.0 * names.len() as f32;
     let plot = area(panel.left + 180.0, panel.top + 14.0, right, panel.bottom - 56.0);
     let axis = Axis::over([0.0, 1.0], 10.0);
@@ -156,8 +154,7 @@ pub fn profile(subtitle: &str, controllers: &[(String, Vec<f32>)]) -> Result<Pic
     const DECADES: f32 = 3.0;
     check_count(controllers.len())?;
     let (mut picture, panel) = page([WIDTH, 520.0], "Performance profile", subtitle);
-    let names = controllers.iter().map(|(name, _)| Style::LABEL.fit(name, 90.0));
-    legend(&mut picture, panel, &names.collect::<Vec<_>>());
+    legend(&mut picture, panel, controllers.iter().map(|(name, _)| short(name)).collect());
     let plot = area(panel.left + 64.0, panel.top + 20.0, panel.right - 36.0, panel.bottom - 56.0);
     let x = |score: f32| plot.x((-(1.0 - score).max(0.0).log10() / DECADES).clamp(0.0, 1.0));
     let y = |share: f32| plot.bottom - share * plot.height();
@@ -201,9 +198,14 @@ fn page([width, height]: [f32; 2], title: &str, subtitle: &str) -> (Picture, Are
     (picture, panel)
 }
 
-fn legend(picture: &mut Picture, panel: Area, names: &[String]) {
+/// A controller's name, cut to its room in a legend.
+fn short(name: &str) -> String {
+    Style::LABEL.fit(name, 90.0)
+}
+
+fn legend(picture: &mut Picture, panel: Area, names: Vec<String>) {
     let (mut right, style) = (panel.right - 4.0, Style::LABEL.colour(INK).right());
-    for (name, colour) in names.iter().zip(SERIES).rev() {
+    for (name, colour) in names.into_iter().zip(SERIES).rev() {
         right -= picture.text([right, 27.0], name, style) + 11.0;
         picture.fill(Shape::circle([right, 27.0], 5.0), colour);
         right -= 22.0;

@@ -12,6 +12,7 @@ import itertools
 import json
 import multiprocessing
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -157,16 +158,9 @@ def described(run: Run) -> dict[str, Any]:
 
 
 def stored_stages(run: Run, results: list[dict[str, Any]]) -> set[int]:
-    """The stages of `run` that are among `results`. Other settings under its tag are refused."""
+    """The stages of `run` among the `results` of its task and arm. Other settings are refused."""
     stages = set()
     for result in results:
-        residual = (result["residual"] or {}).get("bound")
-        if (result["task"], result["algorithm"], residual) != (
-            run.task,
-            run.algorithm,
-            run.residual,
-        ):
-            continue
         config = {key: value for key, value in result["config"].items() if key != "device"}
         if config != described(run):
             raise SystemExit(f"the store has {run.task} under other settings: give a new --tag")
@@ -200,13 +194,19 @@ def main() -> None:
     config = CONFIGS[args.algorithm] | args.config
     stages = sorted({whole_rollouts(budget, config) for budget in args.budgets})
     tasks = [tg.task(name).name for name in args.tasks or tg.task_names()]
-    results = [] if args.validate else tg.learned_results(args.store)
-    results = [each for each in results if (each["tag"], each["suite"]) == (args.tag, args.suite)]
+    results = defaultdict(list)
+    for each in [] if args.validate else tg.learned_results(args.store):
+        if (each["tag"], each["suite"], each["algorithm"]) == (
+            args.tag,
+            args.suite,
+            args.algorithm,
+        ):
+            results[each["task"], (each["residual"] or {}).get("bound")].append(each)
     jobs = []
     # Seeds go outermost, so that an interrupted study covers every task and arm alike.
     for seed, task, bound in dict.fromkeys(itertools.product(args.seeds, tasks, args.bounds)):
         run = Run(task, args.algorithm, config, bound or None, seed, stages)
-        if not (stored := stored_stages(run, results)).issuperset(stages):
+        if not (stored := stored_stages(run, results[task, run.residual])).issuperset(stages):
             jobs.append((run, stored, args))
     with multiprocessing.get_context("spawn").Pool(args.jobs) as pool:
         for _ in pool.imap_unordered(work, jobs):

@@ -7,18 +7,17 @@ use target_gym::eval::{Lead, Method, Studies, Study, Suite, percent};
 
 use super::Documented;
 use super::markdown::{interval, table};
+use crate::MAIN_ALGORITHM;
 
-/// The published study's own algorithm; the others only check it.
-const MAIN: &str = "PPO";
 /// Between its two budgets, in steps.
 const MIDWAY: u64 = 500_000;
 
 pub fn longest(method: &Method) -> bool {
-    method.algorithm == MAIN && method.training_steps > MIDWAY
+    method.algorithm == MAIN_ALGORITHM && method.training_steps > MIDWAY
 }
 
 pub fn early(method: &Method) -> bool {
-    method.algorithm == MAIN && method.training_steps <= MIDWAY
+    method.algorithm == MAIN_ALGORITHM && method.training_steps <= MIDWAY
 }
 
 fn budget(method: &Method) -> String {
@@ -61,7 +60,8 @@ fn score_and_wins(study: &Study) -> [String; 2] {
 
 /// The other algorithms beside the main one, from scratch and at the first budget.
 pub fn cross_check(tasks: &[Documented], studies: &Studies) -> String {
-    let checked = |task: &&Documented| task.studies.0.iter().any(|s| s.method.algorithm != MAIN);
+    let checked =
+        |task: &&Documented| task.studies.0.iter().any(|s| s.method.algorithm != MAIN_ALGORITHM);
     let chosen = |method: &Method| method.residual.is_none() && method.training_steps <= MIDWAY;
     beside_baselines(tasks.iter().filter(checked), studies, "", chosen)
 }
@@ -69,7 +69,7 @@ pub fn cross_check(tasks: &[Documented], studies: &Studies) -> String {
 /// The baselines and each arm and budget of the main algorithm, across its tasks.
 pub fn summary(studies: &Studies) -> Result<String> {
     let (mut rows, mut methods) = (Vec::new(), studies.by_method());
-    methods.retain(|(method, _)| method.algorithm == MAIN);
+    methods.retain(|(method, _)| method.algorithm == MAIN_ALGORITHM);
     for (_, studies) in methods.iter().take(1) {
         for (index, line) in Baseline::LINES.iter().enumerate() {
             let scores: Vec<_> =

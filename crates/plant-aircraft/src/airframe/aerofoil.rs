@@ -48,7 +48,7 @@ record! {
         critical_gain: S,
         /// The factor below which no shock forms, and the linear range meets no limit.
         subcritical_gain: S,
-        /// Drag rise per squared Mach above it.
+        /// Drag rise per squared Mach above the critical one.
         wave_drag: S,
         /// Share of the lift limit lost per Mach above it.
         shock_stall: S,

@@ -9,7 +9,7 @@ use tg_core::random::Stream;
 
 use super::drawn::NUDGE;
 use super::scope::{ROUNDING, Scope};
-use super::update::{Linearised, Precision, Prior, propagated, update};
+use super::update::{Linearised, Precision, Prior, SURPRISE, propagated, update};
 use crate::mpc::matrix::Matrix;
 
 /// What a reset leads to.
@@ -90,8 +90,6 @@ impl Start {
     /// The likeliest reset given the observation `seen`, and the covariance of what is estimated.
     pub fn fit(&self, scope: &Scope, seen: &[f32], doubt: f64) -> Option<(Outset, Matrix)> {
         const ATTEMPTS: usize = 12;
-        /// A fit explains what was seen if its misfit is within this many deviations.
-        const EXPLAINED: f64 = 5.0;
         let precisions = scope.precisions(seen);
         let distance = |observation: &[f64], unit: fn(&Precision) -> f64| -> f64 {
             let misfit = scope.differences(seen, observation);
@@ -105,12 +103,14 @@ impl Start {
         // A reset that draws again, or far into a tail, can trap a fit. Another start frees it.
         let mut best = (f64::INFINITY, None);
         for (_, nearest) in samples.into_iter().take(ATTEMPTS) {
-            let Some(fit) = self.fit_from(scope, seen, doubt, nearest) else { continue };
+            let Some(fit) = self.fit_from(scope, seen, &precisions, doubt, nearest) else {
+                continue;
+            };
             let misfit = distance(&fit.0.observation, |p| p.deviation);
             if misfit < best.0 {
                 best = (misfit, Some(fit));
             }
-            if misfit < EXPLAINED.powi(2) * precisions.len() as f64 {
+            if misfit < SURPRISE.powi(2) * precisions.len() as f64 {
                 break;
             }
         }
@@ -121,12 +121,13 @@ impl Start {
         &self,
         scope: &Scope,
         seen: &[f32],
+        precisions: &[Precision],
         doubt: f64,
         nearest: &[f64],
     ) -> Option<(Outset, Matrix)> {
         const LINEARISATIONS: usize = 40;
         const UNIFORM: f64 = 1.0 / 12.0;
-        let (precisions, mut outset) = (scope.precisions(seen), self.reset(scope, nearest));
+        let mut outset = self.reset(scope, nearest);
 
         // The variance of each variable, and the width of its range if the model may err in it.
         let mut spreads = vec![(UNIFORM, 0.0); self.task.reset_draws()];
@@ -144,7 +145,7 @@ impl Start {
 
         let mut estimated_slopes = Matrix::zeros(count, scope.estimated());
         let (posterior, _) =
-            update(&prior, &precisions, nearest.to_vec(), LINEARISATIONS, |variables| {
+            update(&prior, precisions, nearest.to_vec(), LINEARISATIONS, |variables| {
                 outset = self.reset(scope, variables);
                 let mut slopes = Matrix::zeros(count, precisions.len());
                 for (variable, &(_, scale)) in spreads.iter().enumerate() {

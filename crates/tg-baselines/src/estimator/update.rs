@@ -3,7 +3,7 @@
 use crate::mpc::matrix::{Matrix, add_scaled, dot};
 
 /// A reading this many deviations from its prediction contradicts the model.
-const SURPRISE: f64 = 5.0;
+pub(super) const SURPRISE: f64 = 5.0;
 
 /// What is believed of some variables, each measured from its expected value.
 pub(super) struct Prior {
